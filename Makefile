@@ -1,0 +1,39 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+
+.PHONY: run test lint format schema clean
+
+run: $(VENV)/.has-run
+	@$(BIN)/inarow $(ARGS)
+
+test: $(VENV)/.has-test
+	$(BIN)/pytest -q -n 3 $(ARGS)
+
+lint: $(VENV)/.has-lint
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+format: $(VENV)/.has-lint
+	$(BIN)/ruff check --fix-only .
+	$(BIN)/ruff format .
+
+schema: $(VENV)/.has-run
+	$(BIN)/python -m net.protocol.schema > docs/protocol.schema.json
+
+clean:
+	rm -rf $(VENV) dist
+
+$(BIN)/python:
+	$(PYTHON) -m venv $(VENV)
+
+# Each job installs only what it needs, and again whenever the dependencies change.
+EXTRAS_run :=
+EXTRAS_test := [test]
+EXTRAS_lint := [lint]
+
+$(VENV)/.has-%: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable ".$(EXTRAS_$*)"
+	@touch $@

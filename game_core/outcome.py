@@ -1,0 +1,41 @@
+"""The two sides, and the ways a game between them ends."""
+
+from enum import StrEnum
+
+from msgspec import Struct
+
+
+class Mark(StrEnum):
+    """A side. X moves first."""
+
+    X = "X"
+    O = "O"  # noqa: E741
+
+    @property
+    def opponent(self) -> "Mark":
+        return Mark.O if self == "X" else Mark.X
+
+
+class Ending(StrEnum):
+    """Why a game is over."""
+
+    LINE = "line"
+    FULL_BOARD = "full_board"
+    RESIGNATION = "resignation"
+    TIMEOUT = "timeout"
+    ABANDONED = "abandoned"
+    AGREEMENT = "agreement"
+    EXPIRED = "expired"
+
+
+class Outcome(Struct, frozen=True):
+    """How a game ended. There is no `winner` on a draw, or where nobody is to blame."""
+
+    ending: Ending
+    winner: Mark | None = None
+    line: tuple[int, ...] = ()
+    """The winning cells in ascending order: all of them, if the move made several lines."""
+
+    @property
+    def is_draw(self) -> bool:
+        return self.ending in (Ending.FULL_BOARD, Ending.AGREEMENT)

@@ -1,0 +1,23 @@
+"""The one way to talk to a server: the terminal client, the bots and the tests all use it."""
+
+from net.client.address import Address
+from net.client.client import Client, Event, Status
+from net.client.errors import ConnectFailed, ConnectionLost, NetworkError, NobodyListening
+from net.client.identity import Identity
+from net.client.remote_game import RemoteGame
+from net.protocol.errors import Reason, Refused
+
+__all__ = [
+    "Address",
+    "Client",
+    "ConnectFailed",
+    "ConnectionLost",
+    "Event",
+    "Identity",
+    "NetworkError",
+    "NobodyListening",
+    "Reason",
+    "Refused",
+    "RemoteGame",
+    "Status",
+]

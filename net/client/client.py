@@ -1,0 +1,298 @@
+"""A player's lasting relation with a server, over as many connections as it takes."""
+
+import asyncio
+import random
+import time
+from collections.abc import Callable
+from enum import Enum, auto
+from typing import Literal, Self
+from weakref import WeakValueDictionary
+
+from msgspec.structs import replace
+
+from game_core import TICTACTOE, Rules, TimeControl
+from net.client.address import Address
+from net.client.errors import ConnectionLost, NetworkError
+from net.client.identity import Account, Identity
+from net.client.link import Link, Reply
+from net.client.remote_game import RemoteGame
+from net.protocol import requests
+from net.protocol.errors import Reason, Refused
+from net.protocol.messages import (
+    AnyMessage,
+    Chat,
+    GameView,
+    Moved,
+    Pong,
+    Presence,
+    Welcome,
+)
+from net.protocol.requests import BoardSpec, ClockSpec, MarkName, Request
+from net.protocol.text import MAX_CODE_DIGITS, clean
+
+_FIRST_RETRY_SECONDS = 0.1
+_SLOWEST_RETRY_SECONDS = 3.0
+_PASSING_TROUBLES = (Reason.STORAGE_FAILED, Reason.SHUTTING_DOWN)
+_UNSAFE_TO_REPEAT = (requests.Create, requests.Say)
+
+
+class Status(Enum):
+    CONNECTED = auto()
+    RECONNECTING = auto()
+    CLOSED = auto()
+    """Before `connect`, and for good after `close` or a `failure`."""
+
+
+Event = RemoteGame | Chat | Status
+"""What `on_event` is told: a game that changed, a line of chat, or a new status."""
+
+
+class Client:
+    """Use it as `async with Client(address, name="ada") as client`.
+
+    When the link drops it reconnects, takes its seats back and catches up, for up to
+    `patience_seconds` (None: for ever). Requests wait meanwhile. They raise `Refused` when
+    the server says no, and `NetworkError` when it cannot be asked.
+    """
+
+    def __init__(
+        self,
+        address: Address | None = None,
+        *,
+        name: str | None = None,
+        identity: Identity | None = None,
+        on_event: Callable[[Event], None] = lambda event: None,
+        heartbeat_seconds: float = 4,
+        patience_seconds: float | None = 600,
+    ) -> None:
+        self.address = address or Address()
+        self.identity = identity or Identity()
+        self.name = name or self.identity.name
+        self.on_event = on_event
+        self.status = Status.CLOSED
+        self.failure: Exception = ConnectionLost("The client is not connected.")
+        """Why the link last went down."""
+        self.games: dict[str, RemoteGame] = {}
+        """The unfinished games that this client plays or watches."""
+        self.resumed: list[RemoteGame] = []
+        """The identity's games from before `connect`, even those that have ended since."""
+        self._heartbeat_seconds = heartbeat_seconds
+        self._patience_seconds = patience_seconds
+        self._known: WeakValueDictionary[str, RemoteGame] = WeakValueDictionary()
+        self._settled = asyncio.Event()
+        self._settled.set()
+        self._keeper: asyncio.Task[None] | None = None
+        self._account: Account | None = None
+
+    async def __aenter__(self) -> Self:
+        await self.connect()
+        return self
+
+    async def __aexit__(self, *exception: object) -> None:
+        await self.close()
+
+    async def connect(self) -> None:
+        """Make the first connection, in one attempt."""
+        self.resumed = await self._open()
+        self._set_status(Status.CONNECTED)
+        self._keeper = asyncio.create_task(self._stay_connected())
+
+    async def close(self) -> None:
+        """Hang up. The server keeps this player's seats for its grace period."""
+        if self._keeper is not None:
+            self._keeper.cancel()
+            await asyncio.wait([self._keeper])
+            self._link.close()
+            self._give_up(ConnectionLost("The client was closed."))
+
+    async def create(
+        self,
+        rules: Rules = TICTACTOE,
+        *,
+        mark: Literal[MarkName, "random"] | None = None,
+        code: str | None = None,
+        clock: TimeControl | None = None,
+        public: bool = False,
+    ) -> RemoteGame:
+        request = requests.Create(
+            BoardSpec.of(rules), mark, code, public=public, clock=ClockSpec.of(clock)
+        )
+        return await self.enter(request)
+
+    async def join(self, code_or_id: str, *, mark: MarkName | None = None) -> RemoteGame:
+        return await self.enter(requests.Join(*_as_code_and_id(code_or_id), mark))
+
+    async def watch(self, code_or_id: str) -> RemoteGame:
+        return await self.enter(requests.Watch(*_as_code_and_id(code_or_id)))
+
+    async def get(self, game_id: str) -> RemoteGame:
+        """Any game ever played on the server, as it stands now."""
+        return await self.request(requests.Get(game_id), RemoteGame)
+
+    async def enter(self, request: Request) -> RemoteGame:
+        """Send a request that is answered with a game, and follow that game."""
+        game = await self.request(request, RemoteGame)
+        if game.outcome is None:
+            self.games[game.id] = game
+        return game
+
+    async def request(self, request: Request, reply_type: type[Reply]) -> Reply:
+        """Send any request. One that is safe to repeat is repeated until it gets through.
+
+        A `game` reply comes back as a `RemoteGame`, and any other as its message.
+        """
+        waits = _BackOff(self._patience_seconds)
+        while True:
+            await self._settled.wait()
+            if self.status is Status.CLOSED:
+                raise self.failure
+            try:
+                return await self._link.ask(request, reply_type)
+            except ConnectionLost:
+                if isinstance(request, _UNSAFE_TO_REPEAT) or not await waits.sleep():
+                    raise
+            except Refused as refusal:
+                if refusal.reason not in _PASSING_TROUBLES or not await waits.sleep():
+                    raise
+
+    async def _open(self) -> list[RemoteGame]:
+        link = Link(self._receive, self._heartbeat_seconds)
+        await link.open(self.address)
+        try:
+            await self._say_hello(link)
+            resumed = await self._catch_up(link)
+        except BaseException:
+            link.close()
+            raise
+        self._link = link
+        return resumed
+
+    async def _say_hello(self, link: Link) -> None:
+        pong = await link.ask(requests.Ping(), Pong)
+        server_key = f"{self.address} {pong.server_id}"
+        account = self.identity.account(server_key)
+        hello = requests.Hello(self.name, account.token if account else None)
+        self._account = None
+        try:
+            welcome = await link.ask(hello, Welcome)
+        except Refused as refusal:
+            if refusal.reason != Reason.BAD_TOKEN:
+                raise
+            # The server was put back from a backup that is older than the token.
+            welcome = await link.ask(replace(hello, token=None), Welcome)
+        self.name = clean(welcome.name)
+        self._account = self.identity.remember(
+            server_key, self.address, name=self.name, token=welcome.token
+        )
+
+    async def _catch_up(self, link: Link) -> list[RemoteGame]:
+        assert self._account is not None
+        # The games that follow `welcome` have all arrived once the next reply has.
+        await link.ask(requests.Ping(), Pong)
+        refreshed = await asyncio.gather(
+            *(self._refresh(link, game_id) for game_id in {*self.games, *self._account.live_games})
+        )
+        return sorted(filter(None, refreshed), key=lambda game: game.id)
+
+    async def _refresh(self, link: Link, game_id: str) -> RemoteGame | None:
+        known = self.games.get(game_id)
+        is_watched = known is not None and known.you is None
+        request = requests.Watch(game_id=game_id) if is_watched else requests.Get(game_id)
+        try:
+            return await link.ask(request, RemoteGame)
+        except Refused as refusal:
+            if refusal.reason in _PASSING_TROUBLES:
+                raise
+            self._note_live(game_id, False)
+            if lost := self.games.pop(game_id, None):
+                lost.fail(refusal)
+            return None
+
+    async def _stay_connected(self) -> None:
+        while self.status is Status.CONNECTED:
+            self.failure = await asyncio.shield(self._link.closed)
+            if self._link.bye is None or self._link.bye.reason == Reason.SHUTTING_DOWN:
+                await self._reconnect()
+            else:
+                self._give_up(self.failure)
+
+    async def _reconnect(self) -> None:
+        self._set_status(Status.RECONNECTING)
+        waits = _BackOff(self._patience_seconds)
+        while await waits.sleep():
+            try:
+                await self._open()
+            except (NetworkError, Refused, OSError) as error:
+                self.failure = error
+                if isinstance(error, Refused) and error.reason not in _PASSING_TROUBLES:
+                    break
+            else:
+                self._set_status(Status.CONNECTED)
+                return
+        self._give_up(self.failure)
+
+    def _give_up(self, failure: Exception) -> None:
+        if self.status is not Status.CLOSED:
+            self.failure = failure
+            for game in list(self._known.values()):
+                game.fail(failure)
+            self._set_status(Status.CLOSED)
+
+    def _set_status(self, status: Status) -> None:
+        self.status = status
+        if status is Status.RECONNECTING:
+            self._settled.clear()
+        else:
+            self._settled.set()
+        self.on_event(status)
+
+    def _receive(self, message: AnyMessage) -> object:
+        if isinstance(message, Chat):
+            self.on_event(replace(message, name=clean(message.name), text=clean(message.text)))
+        elif isinstance(message, GameView | Moved | Presence):
+            game = self._known.get(message.game_id)
+            if game is None and isinstance(message, GameView):
+                game = self._known[message.game_id] = RemoteGame(self, message)
+            elif game is None or not game.apply(message):
+                return message
+            self._track(game)
+            self.on_event(game)
+            if isinstance(message, GameView):
+                return game
+        return message
+
+    def _track(self, game: RemoteGame) -> None:
+        if game.outcome is not None:
+            self.games.pop(game.id, None)
+        elif game.you is not None:
+            self.games[game.id] = game
+        self._note_live(game.id, game.outcome is None and game.you is not None)
+
+    def _note_live(self, game_id: str, is_live: bool) -> None:
+        if self._account is not None and (game_id in self._account.live_games) != is_live:
+            self._account.live_games ^= {game_id}
+            self.identity.save()
+
+
+class _BackOff:
+    """Waits that grow, with jitter so that a restarted server is not met by everyone at once."""
+
+    def __init__(self, patience_seconds: float | None) -> None:
+        self._patience_seconds = patience_seconds
+        self._started_at = time.monotonic()
+        self._next_seconds = _FIRST_RETRY_SECONDS
+
+    async def sleep(self) -> bool:
+        """Wait before another try. False if patience has run out."""
+        waited = time.monotonic() - self._started_at
+        if self._patience_seconds is not None and waited >= self._patience_seconds:
+            return False
+        await asyncio.sleep(self._next_seconds * random.uniform(0.5, 1))
+        self._next_seconds = min(self._next_seconds * 1.5, _SLOWEST_RETRY_SECONDS)
+        return True
+
+
+def _as_code_and_id(text: str) -> tuple[str | None, str | None]:
+    squeezed = "".join(text.split())
+    is_code = len(squeezed.replace("-", "")) <= MAX_CODE_DIGITS
+    return (squeezed, None) if is_code else (None, squeezed.lower())

@@ -1,0 +1,141 @@
+"""A game on a server, as this client knows it. It stays current across reconnections."""
+
+import asyncio
+import time
+from collections.abc import AsyncIterator, Callable
+from typing import TYPE_CHECKING
+
+from msgspec.structs import replace
+
+from game_core import Game, Mark, Outcome
+from net.protocol.errors import Reason, Refused
+from net.protocol.messages import Chat, GameView, Moved, Ok, PlayerView, Presence
+from net.protocol.requests import Move, Resign, Say, Unwatch
+from net.protocol.text import clean
+
+if TYPE_CHECKING:
+    from net.client.client import Client
+
+
+class RemoteGame:
+    """Made by `Client.create`, `join`, `watch` and `get`."""
+
+    def __init__(self, client: "Client", view: GameView) -> None:
+        self.id = view.game_id
+        self._client = client
+        self._changed = asyncio.Event()
+        self._failure: Exception | None = None
+        self._show(view)
+
+    @property
+    def has_started(self) -> bool:
+        return len(self.players) == len(Mark)
+
+    @property
+    def turn(self) -> Mark | None:
+        """Who is to move: nobody before the start or after the end."""
+        return self.game.turn if self.has_started else None
+
+    @property
+    def is_my_turn(self) -> bool:
+        return self.you is not None and self.turn == self.you
+
+    @property
+    def outcome(self) -> Outcome | None:
+        return self.game.outcome
+
+    def time_left(self, mark: Mark) -> float | None:
+        """Seconds on that side's clock now, or None in an untimed game."""
+        if self._time_left is None:
+            return None
+        is_running = mark == self.turn and any(p.connected for p in self.players.values())
+        spent = time.monotonic() - self._time_left_at if is_running else 0
+        return max(0.0, self._time_left[mark] - spent)
+
+    def grace_left(self, mark: Mark) -> float | None:
+        """Seconds until that absent player forfeits, or None if they are in no such danger."""
+        player = self.players.get(mark)
+        if player is None or player.grace_left is None or self.outcome is not None:
+            return None
+        return max(0.0, player.grace_left - (time.monotonic() - self._players_at))
+
+    async def play(self, cell: int) -> None:
+        """Move in `cell`. It is made exactly once, whatever happens to the link meanwhile."""
+        await self._client.request(Move(self.id, cell=cell, ply=self.game.ply + 1), Moved)
+
+    async def drop(self, column: int) -> None:
+        """Like `play`, by column."""
+        await self._client.request(Move(self.id, column=column, ply=self.game.ply + 1), Moved)
+
+    async def resign(self) -> None:
+        """Give up, or cancel a room that nobody has joined. Does nothing once the game is over."""
+        try:
+            await self._client.request(Resign(self.id), RemoteGame)
+        except Refused as refusal:
+            if refusal.reason != Reason.GAME_FINISHED:
+                raise
+
+    async def say(self, text: str) -> None:
+        await self._client.request(Say(self.id, text), Chat)
+
+    async def unwatch(self) -> None:
+        if self.you is None:
+            self._client.games.pop(self.id, None)
+            await self._client.request(Unwatch(self.id), Ok)
+
+    async def wait_until(self, condition: Callable[[], object]) -> None:
+        """Return once `condition()` holds. Raises if the client has given up on the game."""
+        while not condition():
+            if self._failure is not None:
+                raise self._failure
+            self._changed.clear()
+            await self._changed.wait()
+
+    async def turns(self) -> AsyncIterator[Game]:
+        """The position each time that you are to move, until the game is over."""
+        while True:
+            await self.wait_until(lambda: self.is_my_turn or self.outcome)
+            if self.outcome is not None:
+                return
+            yield self.game
+
+    async def finished(self) -> Outcome:
+        await self.wait_until(lambda: self.outcome)
+        assert self.outcome is not None
+        return self.outcome
+
+    def apply(self, message: GameView | Moved | Presence) -> bool:
+        """Take in a message, and say whether it was news."""
+        if isinstance(message, GameView):
+            self._show(message)
+        elif isinstance(message, Presence):
+            self._seat(message.players)
+            self._set_clocks(message.time_left)
+        elif message.ply == self.game.ply + 1:
+            self.game = self.game.play(message.cell)
+            self._set_clocks(message.time_left)
+        else:
+            return False
+        self._changed.set()
+        return True
+
+    def fail(self, failure: Exception) -> None:
+        self._failure = failure
+        self._changed.set()
+
+    def _show(self, view: GameView) -> None:
+        self.game: Game = view.to_game()
+        self.you = view.you
+        self.code = view.code and clean(view.code)
+        self.clock = view.clock
+        self.public = view.public
+        self._seat(view.players)
+        self._set_clocks(view.time_left)
+
+    def _seat(self, players: dict[Mark, PlayerView]) -> None:
+        self.players = {mark: replace(p, name=clean(p.name)) for mark, p in players.items()}
+        self._players_at = time.monotonic()
+
+    def _set_clocks(self, time_left: dict[Mark, float] | None) -> None:
+        self._time_left = time_left
+        self._time_left_at = time.monotonic()
