@@ -20,6 +20,9 @@ if TYPE_CHECKING:
 class RemoteGame:
     """Made by `Client.create`, `join`, `watch` and `get`."""
 
+    game: Game
+    """The position, with every move that the server has told of."""
+
     def __init__(self, client: "Client", view: GameView) -> None:
         self.id = view.game_id
         self._client = client
@@ -124,7 +127,7 @@ class RemoteGame:
         self._changed.set()
 
     def _show(self, view: GameView) -> None:
-        self.game: Game = view.to_game()
+        self.game = view.to_game()
         self.you = view.you
         self.code = view.code and clean(view.code)
         self.clock = view.clock
