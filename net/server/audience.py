@@ -1,0 +1,116 @@
+"""Who is in a room, and telling them of it. An event is encoded once for all who see it alike."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from game_core import Game, Mark
+from game_core.game import mark_of_ply
+from net.protocol.codec import encode
+from net.protocol.messages import GameView, Moved, MoveView, PlayerView, Presence
+from net.server.fate import forfeit_time
+from net.server.journal import Journal, Subject
+from net.server.room import Room
+from net.server.settings import Settings
+from net.server.uptime import Uptime
+
+if TYPE_CHECKING:
+    from net.server.session import Session
+
+
+class Audience:
+    def __init__(self, journal: Journal, uptime: Uptime, settings: Settings) -> None:
+        self.online: dict[str, Session] = {}
+        """Each connected player's session, by player id."""
+        self._journal = journal
+        self._uptime = uptime
+        self._settings = settings
+
+    def present(self, room: Room) -> list[Mark]:
+        """The room's players who are connected."""
+        return [mark for mark, seat in room.record.seats.items() if seat.player_id in self.online]
+
+    def members(self, room: Room) -> Iterator["Session"]:
+        record = room.record
+        for seat in (record.x, record.o):
+            if seat is not None and (session := self.online.get(seat.player_id)):
+                yield session
+        yield from room.watchers
+
+    def tell(self, room: Room, line: bytes, *, but: "Session | None", subject: Subject) -> None:
+        post = self._journal.post
+        for session in self.members(room):
+            if session is not but:
+                post(session.connection, line, subject)
+
+    def tell_game(self, room: Room, *, but: "Session | None" = None) -> None:
+        lines: dict[Mark | None, bytes] = {}
+        for session in self.members(room):
+            if session is not but:
+                mark = room.mark_of(session.player.id)
+                if mark not in lines:
+                    lines[mark] = encode(self.game_view(room, mark))
+                self._journal.post(session.connection, lines[mark], room)
+
+    def tell_presence(self, room: Room, *, but: "Session | None" = None) -> None:
+        def presence() -> bytes:
+            return encode(Presence(room.record.id, self._players(room), self._time_left(room)))
+
+        line = presence()
+        for session in self.members(room):
+            if session is not but:
+                self._journal.post(session.connection, line, room, presence)
+
+    def game_view(self, room: Room, you: Mark | None) -> GameView:
+        record = room.record
+        game, outcome = record.game, record.game.outcome
+        return GameView(
+            game_id=record.id,
+            code=record.code if you else None,
+            you=you,
+            rules=game.rules,
+            players=self._players(room),
+            moves=[MoveView(mark_of_ply(ply), cell) for ply, cell in enumerate(game.moves, 1)],
+            ply=game.ply,
+            board=game.board,
+            turn=record.turn,
+            is_finished=outcome is not None,
+            ending=outcome.ending if outcome else None,
+            winner=outcome.winner if outcome else None,
+            line=outcome.line if outcome else (),
+            clock=record.control,
+            time_left=self._time_left(room),
+            public=record.public,
+        )
+
+    def moved_view(self, room: Room, game: Game, mark: Mark) -> Moved:
+        """The last move of `game`, which is the room's game now or earlier."""
+        outcome, trail = game.outcome, game.trail
+        return Moved(
+            game_id=room.record.id,
+            mark=mark,
+            cell=ord(trail[-1]),
+            ply=len(trail),
+            board=game.board,
+            turn=game.turn,
+            is_finished=outcome is not None,
+            ending=outcome.ending if outcome else None,
+            winner=outcome.winner if outcome else None,
+            line=outcome.line if outcome else (),
+            time_left=self._time_left(room),
+        )
+
+    def _players(self, room: Room) -> dict[Mark, PlayerView]:
+        grace_left = None
+        if (forfeit_ms := forfeit_time(room, self._settings)) is not None:
+            grace_left = max(0, forfeit_ms - self._uptime.now_ms()) / 1000
+        present = self.present(room)
+        return {
+            mark: PlayerView(seat.name, mark in present, None if mark in present else grace_left)
+            for mark, seat in room.record.seats.items()
+        }
+
+    def _time_left(self, room: Room) -> dict[Mark, float] | None:
+        if (clock := room.record.clock) is None:
+            return None
+        now_ms = self._uptime.now_ms()
+        return {mark: clock.remaining_ms(mark, now_ms=now_ms) / 1000 for mark in (Mark.X, Mark.O)}

@@ -1,0 +1,21 @@
+"""What each request does. A handler checks everything before it changes anything."""
+
+from collections.abc import Mapping
+
+from net.protocol import requests
+from net.server.handlers import chat, greeting, playing, seating
+from net.server.session import Handler
+
+HANDLERS: Mapping[type[requests.Request], Handler] = {
+    requests.Hello: greeting.hello,
+    requests.Ping: greeting.ping,
+    requests.Help: greeting.explain,
+    requests.Create: seating.create,
+    requests.Join: seating.join,
+    requests.Watch: seating.watch,
+    requests.Unwatch: seating.unwatch,
+    requests.Get: seating.get,
+    requests.Move: playing.move,
+    requests.Resign: playing.resign,
+    requests.Say: chat.say,
+}

@@ -1,0 +1,23 @@
+"""Chat. It goes to whoever is in the room at the time, and is not stored."""
+
+from net.protocol.codec import encode
+from net.protocol.errors import Reason, Refused
+from net.protocol.messages import Chat
+from net.protocol.requests import Say
+from net.protocol.text import clean
+from net.server.session import Session
+
+_MAX_CHAT_LENGTH = 500
+
+
+async def say(session: Session, request: Say) -> None:
+    room = await session.hub.rooms.with_id(request.game_id)
+    mark = room.mark_of(session.player.id)
+    if mark is None and room not in session.watching:
+        raise Refused(Reason.NOT_A_PLAYER, "Join or watch a game to chat in it.")
+    text = clean(request.text)
+    if not 1 <= len(text) <= _MAX_CHAT_LENGTH:
+        raise Refused(Reason.BAD_REQUEST, f"Chat `text` has 1 to {_MAX_CHAT_LENGTH} characters.")
+    line = encode(Chat(room.record.id, session.player.name, text, mark))
+    session.reply_with_line(request, line, room)
+    session.hub.audience.tell(room, line, but=session, subject=room)

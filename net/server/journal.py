@@ -1,0 +1,181 @@
+"""Stored, then told: no line leaves the server before the changes ahead of it are on disk.
+
+All changes from one turn of the loop share a commit. If it fails, their rooms are put back, and
+every line that spoke of those rooms is withdrawn or replaced.
+"""
+
+import asyncio
+import logging
+from collections import defaultdict
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Final
+
+from net.protocol.codec import encode, with_id
+from net.protocol.errors import Reason, Refused
+from net.protocol.messages import Error
+from net.protocol.requests import Request
+from net.server.connection import Connection
+from net.server.room import Room
+from net.server.uptime import Uptime
+from net.storage import GameRecord, Statement, StorageError, Store, writes
+
+log = logging.getLogger("inarow")
+
+_PROBE_SECONDS = 0.5
+ANY_ROOM: Final = "any room"
+
+Subject = Room | str | None
+"""What a line takes for granted: one room's state, `ANY_ROOM`'s, or nothing."""
+Fallback = Request | Callable[[], bytes] | None
+"""What goes out in a withdrawn line's place: a refusal of that request, a new line, or nothing."""
+
+
+def storage_failed() -> Refused:
+    return Refused(
+        Reason.STORAGE_FAILED, "The server cannot store anything just now. Try again shortly."
+    )
+
+
+@dataclass(slots=True)
+class _Batch:
+    before: dict[Room, GameRecord | None] = field(default_factory=dict)
+    beyond_moves: set[Room] = field(default_factory=set)
+    statements: list[Statement] = field(default_factory=list)
+    lines: list[tuple[Connection, bytes, Subject, Fallback]] = field(default_factory=list)
+    callbacks: list[Callable[[bool], object]] = field(default_factory=list)
+
+
+class Journal:
+    restore: Callable[[Room, GameRecord | None], None]
+    """Puts a room back to its stored record, or to never having existed."""
+
+    def __init__(self, store: Store, uptime: Uptime) -> None:
+        self._store = store
+        self._uptime = uptime
+        self._batch = _Batch()
+        self._committing = _Batch()
+        self._has_work = asyncio.Event()
+        self._probe: asyncio.TimerHandle | None = None
+        self._committer = asyncio.create_task(self._commit_for_ever())
+
+    @property
+    def is_failing(self) -> bool:
+        return self._probe is not None
+
+    def is_unstored(self, room: Room) -> bool:
+        return room in self._batch.before or room in self._committing.before
+
+    def note_move(self, room: Room) -> None:
+        """Call before changing only the room's moves and clock. Lines must follow."""
+        self._batch.before.setdefault(room, room.record)
+
+    def note_change(self, room: Room, *, is_new: bool = False) -> None:
+        """Call before any other change to the room."""
+        self._batch.before.setdefault(room, None if is_new else room.record)
+        self._batch.beyond_moves.add(room)
+        self._has_work.set()
+
+    def post(
+        self, to: Connection, line: bytes, subject: Subject = None, fallback: Fallback = None
+    ) -> None:
+        lines = self._batch.lines
+        if not lines:
+            self._has_work.set()
+        lines.append((to, line, subject, fallback))
+
+    def after(self, callback: Callable[[bool], object]) -> None:
+        """Call back once everything so far has been sent, saying whether it was stored."""
+        self._batch.callbacks.append(callback)
+        self._has_work.set()
+
+    async def settled(self) -> bool:
+        """Wait for everything so far, and say whether it was stored."""
+        stored: asyncio.Future[bool] = asyncio.get_running_loop().create_future()
+        self.after(stored.set_result)
+        return await asyncio.shield(stored)
+
+    async def write(self, *statements: Statement) -> None:
+        """Return once the statements are on disk. Raises `Refused` if they cannot be."""
+        self._batch.statements += statements
+        if not await self.settled():
+            raise storage_failed()
+
+    async def stop(self) -> None:
+        await self.settled()
+        self._committer.cancel()
+        if self._probe is not None:
+            self._probe.cancel()
+
+    async def _commit_for_ever(self) -> None:
+        while True:
+            await self._has_work.wait()
+            self._has_work.clear()
+            batch = self._committing = self._batch
+            self._batch = _Batch()
+            is_stored = not (batch.before or batch.statements) or await self._commit(batch)
+            self._committing = _Batch()
+            if not is_stored:
+                self._roll_back(batch)
+            self._send(batch)
+            for callback in batch.callbacks:
+                try:
+                    callback(is_stored)
+                except Exception:
+                    log.exception("a step after a commit failed")
+
+    async def _commit(self, batch: _Batch) -> bool:
+        try:
+            await self._store.commit(
+                moved=[room.record for room in batch.before if room not in batch.beyond_moves],
+                changed=[room.record for room in batch.beyond_moves],
+                statements=batch.statements,
+            )
+        except Exception as error:
+            self._note_failure(error)
+            return False
+        if self._probe is not None:
+            log.warning("storage works again")
+            self._probe.cancel()
+            self._probe = None
+            self._uptime.set_paused(False)
+        return True
+
+    def _note_failure(self, error: Exception) -> None:
+        if self._probe is None:
+            is_our_bug = not isinstance(error, StorageError)
+            log.error("storage failed, so play is paused: %s", error, exc_info=is_our_bug)
+            self._uptime.set_paused(True)
+        else:
+            self._probe.cancel()
+        self._probe = asyncio.get_running_loop().call_later(_PROBE_SECONDS, self._try_a_write)
+
+    def _try_a_write(self) -> None:
+        self._batch.statements.append(writes.probe())
+        self._has_work.set()
+
+    def _roll_back(self, batch: _Batch) -> None:
+        # Whatever came in during the commit may have been built on it, and falls with it.
+        later, self._batch = self._batch, _Batch()
+        before = later.before | batch.before
+        batch.callbacks += later.callbacks
+        for room, record in before.items():
+            self.restore(room, record)
+        lines, batch.lines = batch.lines + later.lines, []
+        for connection, line, subject, fallback in lines:
+            if subject == ANY_ROOM or subject in before:
+                if fallback is None:
+                    continue
+                if isinstance(fallback, Request):
+                    line = with_id(encode(Error.of(storage_failed())), fallback.id)
+                else:
+                    line = fallback()
+            batch.lines.append((connection, line, None, None))
+
+    @staticmethod
+    def _send(batch: _Batch) -> None:
+        output: defaultdict[Connection, list[bytes]] = defaultdict(list)
+        for connection, line, _, _ in batch.lines:
+            output[connection].append(line)
+        for connection, lines in output.items():
+            connection.send(b"".join(lines))

@@ -1,0 +1,190 @@
+"""The only code that changes a room. Each change is one step, with no `await` inside it."""
+
+import asyncio
+import logging
+import time
+from typing import TYPE_CHECKING
+
+from msgspec.structs import replace
+
+from game_core import Game, Mark, Outcome
+from game_core.notation import rules_name
+from net.protocol.codec import encode
+from net.server.audience import Audience
+from net.server.fate import fate_of
+from net.server.journal import Journal
+from net.server.room import Room
+from net.server.rooms import Rooms
+from net.server.settings import Settings
+from net.server.uptime import Uptime
+from net.storage import GameRecord, Seat
+
+if TYPE_CHECKING:
+    from net.server.session import Session
+
+log = logging.getLogger("inarow")
+
+_PAUSED_RECHECK_MS = 500
+
+
+class Referee:
+    """Tells everyone in the room of each change, except the session `by`, which gets a reply."""
+
+    def __init__(
+        self, rooms: Rooms, audience: Audience, journal: Journal, uptime: Uptime, settings: Settings
+    ) -> None:
+        self._rooms = rooms
+        self._audience = audience
+        self._journal = journal
+        self._uptime = uptime
+        self._settings = settings
+        self._is_stopped = False
+        journal.restore = self._install
+
+    def open(self, record: GameRecord) -> Room:
+        room = Room(record, self._uptime.now_ms())
+        self._journal.note_change(room, is_new=True)
+        self.reopen(room)
+        self._log_once_stored("game %s opened: %s", record.id, rules_name(record.game.rules))
+        return room
+
+    def reopen(self, room: Room) -> None:
+        """Take charge of a game that is already stored."""
+        self._rooms.index(room)
+        self._review(room)
+
+    def seat(self, room: Room, mark: Mark, seat: Seat, *, by: "Session") -> None:
+        """Fill the free seat, which starts the game."""
+        room.active_ms = self._uptime.now_ms()
+        self._change(room, _with_seat(room.record, mark, seat))
+        self._audience.tell_game(room, but=by)
+        self._log_once_stored("game %s started", room.record.id)
+
+    def relabel(self, room: Room, seat: Seat) -> None:
+        """Bring a seated player's details up to date."""
+        mark = room.mark_of(seat.player_id)
+        if mark is not None and room.record.seats[mark] != seat:
+            self._change(room, _with_seat(room.record, mark, seat))
+
+    def move(self, room: Room, game: Game, mark: Mark, *, by: "Session | None") -> bytes:
+        """Make `game`, which is one legal move on, the room's. Returns the `moved` line."""
+        record = room.record
+        now_ms = room.active_ms = self._uptime.now_ms()
+        clock = record.clock and record.clock.press(game.turn, now_ms=now_ms)
+        after = replace(record, game=game, clock=clock)
+        if game.outcome is None:
+            self._journal.note_move(room)
+            room.record = after
+            if clock is not None and (flag_ms := clock.deadline_ms) is not None:
+                self._set_alarm(room, flag_ms, now_ms)
+        else:
+            self._finish(room, after)
+        line = encode(self._audience.moved_view(room, game, mark))
+        self._audience.tell(room, line, but=by, subject=room)
+        return line
+
+    def end(self, room: Room, outcome: Outcome, *, by: "Session | None" = None) -> None:
+        """End the game off the board."""
+        self._finish(room, replace(room.record, game=room.record.game.end(outcome)))
+        self._audience.tell_game(room, but=by)
+
+    def end_if_due(self, room: Room) -> bool:
+        """End the game if its time has come, without waiting for the alarm."""
+        due_ms, outcome = fate_of(room, self._audience.present(room), self._settings)
+        is_due = due_ms <= self._uptime.now_ms() and not self._uptime.is_paused
+        if is_due:
+            self.end(room, outcome)
+        return is_due
+
+    def note_presence(self, room: Room, *, by: "Session | None" = None) -> None:
+        """A player of this unfinished game has come or gone."""
+        if not self._is_stopped:
+            self._review(room)
+            if not self.end_if_due(room):
+                self._audience.tell_presence(room, but=by)
+
+    def release(self, room: Room) -> None:
+        """Forget a finished game, unless something still needs it."""
+        is_needed = room.record.game.outcome is None or room.watchers
+        if not is_needed and not self._journal.is_unstored(room):
+            self._rooms.unindex(room)
+
+    def stop(self) -> None:
+        """From now on nobody's time runs out, and nobody is blamed for leaving."""
+        self._is_stopped = True
+        for room in self._rooms.unfinished:
+            _cancel_alarm(room)
+
+    def _finish(self, room: Room, record: GameRecord) -> None:
+        """Every ending comes through here."""
+        self._change(room, replace(record, ended_at=time.time()))
+        outcome = record.game.outcome
+        assert outcome is not None
+
+        def when_settled(is_stored: bool) -> None:
+            if is_stored:
+                winner = outcome.winner or "nobody"
+                log.info("game %s ended: %s, won by %s", record.id, outcome.ending, winner)
+                for watcher in list(room.watchers):
+                    watcher.linger_in(room)
+                self.release(room)
+
+        self._journal.after(when_settled)
+
+    def _change(self, room: Room, record: GameRecord) -> None:
+        self._journal.note_change(room)
+        self._install(room, record)
+
+    def _install(self, room: Room, record: GameRecord | None) -> None:
+        self._rooms.unindex(room)
+        if record is None:
+            _cancel_alarm(room)
+        else:
+            room.record = record
+            self.reopen(room)
+
+    def _review(self, room: Room) -> None:
+        """Set the clock, the grace period and the alarm by who is here now."""
+        now_ms = self._uptime.now_ms()
+        record = room.record
+        present = self._audience.present(room)
+        turn = record.turn
+        if turn is None or len(present) != 1:
+            room.alone_since_ms = None
+        elif room.alone_since_ms is None:
+            room.alone_since_ms = now_ms
+        # While both are away nobody loses, on time or otherwise.
+        running = turn if present else None
+        if record.clock is not None and record.clock.running != running:
+            room.record = replace(record, clock=record.clock.run(running, now_ms=now_ms))
+        if record.game.outcome is None:
+            self._set_alarm(room, fate_of(room, present, self._settings)[0], now_ms)
+        else:
+            _cancel_alarm(room)
+
+    def _set_alarm(self, room: Room, due_ms: int, now_ms: int) -> None:
+        # An alarm that rings early only sets another, so most moves leave the timer alone.
+        if self._is_stopped or (room.alarm is not None and room.alarm_ms <= due_ms):
+            return
+        _cancel_alarm(room)
+        wait_ms = max(due_ms - now_ms, _PAUSED_RECHECK_MS if self._uptime.is_paused else 1)
+        room.alarm_ms = due_ms
+        room.alarm = asyncio.get_running_loop().call_later(wait_ms / 1000, self._ring, room)
+
+    def _ring(self, room: Room) -> None:
+        room.alarm = None
+        if not self.end_if_due(room):
+            self._review(room)
+
+    def _log_once_stored(self, message: str, *arguments: object) -> None:
+        self._journal.after(lambda is_stored: log.info(message, *arguments) if is_stored else None)
+
+
+def _with_seat(record: GameRecord, mark: Mark, seat: Seat) -> GameRecord:
+    return replace(record, x=seat) if mark == Mark.X else replace(record, o=seat)
+
+
+def _cancel_alarm(room: Room) -> None:
+    if room.alarm is not None:
+        room.alarm.cancel()
+        room.alarm = None

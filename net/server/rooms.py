@@ -1,0 +1,74 @@
+"""Finding rooms. Memory holds unfinished games, and finished ones only while they are watched."""
+
+import secrets
+from collections.abc import Collection
+
+from net.protocol.errors import Reason, Refused
+from net.server.room import Room
+from net.server.uptime import Uptime
+from net.storage import Store
+
+_CODE_DIGITS = 6
+_TRIES_PER_CODE_LENGTH = 8
+
+
+class Rooms:
+    def __init__(self, store: Store, uptime: Uptime) -> None:
+        self.by_id: dict[str, Room] = {}
+        self._by_code: dict[str, Room] = {}
+        self._by_player: dict[str, list[Room]] = {}
+        self._store = store
+        self._uptime = uptime
+
+    @property
+    def unfinished(self) -> Collection[Room]:
+        return self._by_code.values()
+
+    def of_player(self, player_id: str) -> list[Room]:
+        """That player's unfinished games."""
+        return list(self._by_player.get(player_id, ()))
+
+    def with_code(self, code: str) -> Room | None:
+        return self._by_code.get(code)
+
+    async def with_id(self, game_id: str) -> Room:
+        """Any game ever played. One that comes from the store is not kept. Raises `Refused`."""
+        game_id = game_id.strip().lower()
+        if game_id in self.by_id:
+            return self.by_id[game_id]
+        record = await self._store.game(game_id) if game_id.isalnum() else None
+        if record is None:
+            raise Refused(Reason.NO_SUCH_GAME, "There is no game with that id here.")
+        return self.by_id.get(game_id) or Room(record, self._uptime.now_ms())
+
+    def free_code(self) -> str:
+        """Six random digits, or more on a server so full that those keep colliding."""
+        attempt = 0
+        while True:
+            digits = _CODE_DIGITS + attempt // _TRIES_PER_CODE_LENGTH
+            code = f"{secrets.randbelow(10**digits):0{digits}}"
+            if code not in self._by_code:
+                return code
+            attempt += 1
+
+    def index(self, room: Room) -> None:
+        """Make the room findable by what its record now says."""
+        record = room.record
+        self.by_id[record.id] = room
+        if record.game.outcome is None:
+            self._by_code[record.code] = room
+            for seat in record.seats.values():
+                self._by_player.setdefault(seat.player_id, []).append(room)
+
+    def unindex(self, room: Room) -> None:
+        """Undo `index`. Call it before the record changes."""
+        record = room.record
+        self.by_id.pop(record.id, None)
+        if self._by_code.get(record.code) is room:
+            del self._by_code[record.code]
+        for seat in record.seats.values():
+            rooms = self._by_player.get(seat.player_id, [])
+            if room in rooms:
+                rooms.remove(room)
+                if not rooms:
+                    del self._by_player[seat.player_id]

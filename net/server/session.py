@@ -1,0 +1,181 @@
+"""One client's conversation: who they are, and exactly one reply to each request, in order."""
+
+import asyncio
+import logging
+from collections.abc import Awaitable, Callable, Mapping
+from typing import Any
+
+from game_core import IllegalMove, InvalidRules
+from net.protocol.codec import MAX_LINE_BYTES, BadLine, decode_request, encode, with_id
+from net.protocol.errors import Reason, Refused
+from net.protocol.messages import Bye, Error, Message
+from net.protocol.requests import Request
+from net.server.connection import Connection
+from net.server.hub import Hub
+from net.server.journal import ANY_ROOM, Subject, storage_failed
+from net.server.room import Room
+from net.storage import PlayerRecord, StorageError, new_id
+
+log = logging.getLogger("inarow")
+
+GUEST_NAME = "guest"
+_FINISHED_ROOMS_KEPT = 4
+
+Handler = Callable[["Session", Any], Awaitable[None] | None]
+"""Replies to one kind of request, or raises. It is a plain function unless it has to wait."""
+
+
+class Session:
+    __slots__ = (
+        "_handlers",
+        "_has_left",
+        "_lingering",
+        "_streams",
+        "connection",
+        "hub",
+        "pending",
+        "player",
+        "token",
+        "watching",
+    )
+
+    def __init__(
+        self,
+        hub: Hub,
+        connection: Connection,
+        handlers: Mapping[type[Request], Handler],
+        streams: asyncio.StreamWriter,
+    ) -> None:
+        self.hub = hub
+        self.connection = connection
+        self.player = PlayerRecord(new_id(), GUEST_NAME, can_return=False)
+        self.token: str | None = None
+        self.watching: dict[Room, None] = {}
+        self.pending: asyncio.Task[None] | None = None
+        self._handlers = handlers
+        # A StreamWriter closes its transport when it is collected.
+        self._streams = streams
+        self._lingering: tuple[Room, ...] = ()
+        self._has_left = False
+        hub.sessions.add(self)
+        hub.audience.online[self.player.id] = self
+
+    def reply(self, request: Request, message: Message, subject: Subject = None) -> None:
+        self.reply_with_line(request, encode(message), subject)
+
+    def reply_with_line(self, request: Request, line: bytes, subject: Subject = None) -> None:
+        self.hub.journal.post(self.connection, with_id(line, request.id), subject, request)
+
+    def reply_with_game(self, request: Request, room: Room) -> None:
+        self.reply(request, self.hub.audience.game_view(room, room.mark_of(self.player.id)), room)
+
+    def become(self, player: PlayerRecord, token: str) -> None:
+        """Be that player from now on, in place of any other connection that was."""
+        if self._has_left:
+            return
+        online = self.hub.audience.online
+        older = online.get(player.id)
+        if online.get(self.player.id) is self:
+            del online[self.player.id]
+        self.player, self.token = player, token
+        online[player.id] = self
+        if older is not None and older is not self:
+            older.dismiss("replaced", "You have connected from somewhere else.")
+
+    def watch(self, room: Room) -> None:
+        self.watching[room] = room.watchers[self] = None
+        if room.record.game.outcome is not None:
+            self.hub.rooms.index(room)
+            self.linger_in(room)
+
+    def linger_in(self, room: Room) -> None:
+        """Stay for the talk after a watched game, but only in the latest few."""
+        rooms = (room, *(other for other in self._lingering if other is not room))
+        self._lingering = rooms[:_FINISHED_ROOMS_KEPT]
+        for oldest in rooms[_FINISHED_ROOMS_KEPT:]:
+            self.unwatch(oldest)
+
+    def unwatch(self, room: Room) -> None:
+        if room in self.watching:
+            del self.watching[room], room.watchers[self]
+            self.hub.referee.release(room)
+
+    def dismiss(self, reason: str, message: str) -> None:
+        """Say why, and close the connection."""
+        if not self._has_left:
+            self.hub.journal.post(self.connection, encode(Bye(reason, message)))
+            self.on_end()
+
+    def on_line(self, line: bytes) -> None:
+        try:
+            request = decode_request(line)
+        except BadLine as bad:
+            self.hub.journal.post(self.connection, with_id(encode(Error.of(bad)), bad.request_id))
+            return
+        try:
+            if self.hub.is_stopping:
+                raise Refused(Reason.SHUTTING_DOWN, "The server is stopping. Try again shortly.")
+            waiting = self._handlers[type(request)](self, request)
+        except Exception as error:
+            self._refuse(request, error)
+            return
+        if waiting is not None:
+            self.connection.hold()
+            self.pending = asyncio.create_task(self._see_through(request, waiting))
+
+    def on_overlong_line(self) -> None:
+        message = f"A line may have {MAX_LINE_BYTES} bytes at most."
+        error = Error.of(Refused(Reason.LINE_TOO_LONG, message))
+        self.hub.journal.post(self.connection, encode(error))
+        self.dismiss(Reason.LINE_TOO_LONG, message)
+
+    def on_end(self) -> None:
+        if not self._has_left:
+            self.connection.stop_reading()
+            self._leave()
+            self.hub.journal.after(lambda _: self.connection.close())
+
+    def on_closed(self) -> None:
+        self.hub.sessions.discard(self)
+        if not self._has_left:
+            self._leave()
+
+    async def _see_through(self, request: Request, waiting: Awaitable[None]) -> None:
+        try:
+            await waiting
+        except Exception as error:
+            self._refuse(request, error)
+        finally:
+            self.pending = None
+        if self._has_left:
+            # The request may have taken a seat after the client had gone.
+            self._leave()
+        else:
+            self.connection.release()
+
+    def _refuse(self, request: Request, error: Exception) -> None:
+        match error:
+            case Refused():
+                refusal = error
+            case IllegalMove():
+                refusal = Refused(error.reason, str(error))
+            case InvalidRules():
+                refusal = Refused(Reason.INVALID_RULES, str(error))
+            case StorageError():
+                log.error("storage could not be read: %s", error)
+                refusal = storage_failed()
+            case _:
+                log.error("a %s request failed", type(request).__name__, exc_info=error)
+                refusal = Refused(Reason.SERVER_BUG, "The server went wrong, and has logged it.")
+        self.reply(request, Error.of(refusal), ANY_ROOM)
+
+    def _leave(self) -> None:
+        self._has_left = True
+        hub = self.hub
+        for room in list(self.watching):
+            self.unwatch(room)
+        if hub.audience.online.get(self.player.id) is self:
+            del hub.audience.online[self.player.id]
+        for room in hub.rooms.of_player(self.player.id):
+            if self.player.id not in hub.audience.online:
+                hub.referee.note_presence(room)

@@ -1,0 +1,87 @@
+"""A game's record as a row of `games`, and back."""
+
+from functools import lru_cache
+
+from game_core import Clock, Ending, Game, Mark, Outcome, TimeControl
+from game_core.notation import parse_rules, rules_name
+from net.storage.database import Row, StorageError
+from net.storage.records import GameRecord, Seat
+
+_COLUMNS = (
+    *("id", "moves", "x_ms", "o_ms"),
+    *("code", "public", "rules", "initial", "increment", "created_at"),
+    *("x_id", "x_name", "x_can_return", "o_id", "o_name", "o_can_return"),
+    *("ending", "winner", "ended_at"),
+)
+SELECT = f"SELECT {', '.join(_COLUMNS)} FROM games"
+UPSERT = (
+    f"INSERT INTO games ({', '.join(_COLUMNS)}) "
+    f"VALUES ({', '.join(f'${number}' for number in range(1, len(_COLUMNS) + 1))}) "
+    f"ON CONFLICT (id) DO UPDATE SET {', '.join(f'{c} = excluded.{c}' for c in _COLUMNS[1:])}"
+)
+UPDATE_MOVES = "UPDATE games SET moves = $2, x_ms = $3, o_ms = $4 WHERE id = $1"
+
+_rules_name = lru_cache(rules_name)
+_parse_rules = lru_cache(parse_rules)
+
+
+def moves_row(record: GameRecord) -> Row:
+    """The part that an ordinary move changes."""
+    if (clock := record.clock) is None:
+        return record.id, record.game.trail, None, None
+    return record.id, record.game.trail, clock.x_ms, clock.o_ms
+
+
+def whole_row(record: GameRecord) -> Row:
+    control, outcome = record.control, record.game.outcome
+    return (
+        *moves_row(record),
+        record.code,
+        record.public,
+        _rules_name(record.game.rules),
+        *((control.initial, control.increment) if control else (None, None)),
+        record.created_at,
+        *_seat_columns(record.x),
+        *_seat_columns(record.o),
+        outcome.ending.value if outcome else None,
+        outcome.winner.value if outcome and outcome.winner else None,
+        record.ended_at,
+    )
+
+
+def record_of(row: Row) -> GameRecord:
+    """The game, replayed through the rules, with its clock stopped."""
+    column = dict(zip(_COLUMNS, row, strict=True))
+    try:
+        game = Game.new(_parse_rules(column["rules"]), map(ord, column["moves"]))
+        if column["ending"] is not None and game.outcome is None:
+            winner = Mark(column["winner"]) if column["winner"] else None
+            game = game.end(Outcome(Ending(column["ending"]), winner))
+    except ValueError as error:
+        raise StorageError(f"game {column['id']} is damaged: {error}") from error
+    control = clock = None
+    if column["initial"] is not None:
+        control = TimeControl(column["initial"], column["increment"])
+        clock = Clock(column["x_ms"], column["o_ms"], Clock.new(control).increment_ms)
+    x, o = (
+        Seat(column[f"{side}_id"], column[f"{side}_name"], bool(column[f"{side}_can_return"]))
+        if column[f"{side}_id"]
+        else None
+        for side in "xo"
+    )
+    return GameRecord(
+        id=column["id"],
+        code=column["code"],
+        public=bool(column["public"]),
+        game=game,
+        control=control,
+        clock=clock,
+        x=x,
+        o=o,
+        created_at=column["created_at"],
+        ended_at=column["ended_at"],
+    )
+
+
+def _seat_columns(seat: Seat | None) -> Row:
+    return (seat.player_id, seat.name, seat.can_return) if seat else (None, None, None)

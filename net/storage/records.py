@@ -1,0 +1,61 @@
+"""The values that are stored. A room is rebuilt from its record and nothing else."""
+
+import secrets
+import time
+
+from msgspec import Struct
+
+from game_core import Clock, Game, Mark, TimeControl
+
+
+def new_id() -> str:
+    """The time in seconds, then 64 random bits, in hex.
+
+    The random part makes it unguessable. The time keeps rows that are written together on the
+    same few pages, and sorts games by age.
+    """
+    return f"{int(time.time()):08x}{secrets.token_hex(8)}"
+
+
+class PlayerRecord(Struct, frozen=True, gc=False):
+    id: str
+    name: str
+    can_return: bool = True
+    """False for a guest, who has no token and is not stored."""
+
+
+class Seat(Struct, frozen=True, gc=False):
+    """A player as they appear in one game."""
+
+    player_id: str
+    name: str
+    can_return: bool
+
+    @staticmethod
+    def of(player: PlayerRecord) -> "Seat":
+        return Seat(player.id, player.name, player.can_return)
+
+
+class GameRecord(Struct, frozen=True, gc=False, kw_only=True):
+    id: str
+    code: str
+    public: bool
+    game: Game
+    control: TimeControl | None
+    clock: Clock | None
+    x: Seat | None = None
+    o: Seat | None = None
+    created_at: float
+    ended_at: float | None = None
+
+    @property
+    def seats(self) -> dict[Mark, Seat]:
+        return {mark: seat for mark, seat in ((Mark.X, self.x), (Mark.O, self.o)) if seat}
+
+    @property
+    def has_started(self) -> bool:
+        return self.x is not None and self.o is not None
+
+    @property
+    def turn(self) -> Mark | None:
+        return self.game.turn if self.has_started else None

@@ -1,0 +1,64 @@
+"""The tables, as the steps that build them. A released step is never edited: add another."""
+
+from net.storage.database import Database, StorageError
+from net.storage.records import new_id
+
+MIGRATIONS: tuple[tuple[str, ...], ...] = (
+    (
+        """CREATE TABLE players (
+            id TEXT PRIMARY KEY,
+            name TEXT NOT NULL
+        ) WITHOUT ROWID""",
+        """CREATE TABLE tokens (
+            hash TEXT PRIMARY KEY,
+            player_id TEXT NOT NULL
+        ) WITHOUT ROWID""",
+        """CREATE TABLE games (
+            id TEXT PRIMARY KEY,
+            code TEXT NOT NULL,
+            public BOOLEAN NOT NULL,
+            rules TEXT NOT NULL,
+            initial DOUBLE PRECISION,
+            increment DOUBLE PRECISION,
+            created_at DOUBLE PRECISION NOT NULL,
+            x_id TEXT, x_name TEXT, x_can_return BOOLEAN,
+            o_id TEXT, o_name TEXT, o_can_return BOOLEAN,
+            moves TEXT NOT NULL,
+            x_ms BIGINT,
+            o_ms BIGINT,
+            ending TEXT,
+            winner TEXT,
+            ended_at DOUBLE PRECISION
+        ) WITHOUT ROWID""",
+        "CREATE INDEX unfinished_games ON games (id) WHERE ending IS NULL",
+    ),
+)
+
+_SERVER_TABLE = """CREATE TABLE IF NOT EXISTS server (
+    id TEXT NOT NULL,
+    schema_version BIGINT NOT NULL,
+    probes BIGINT NOT NULL
+)"""
+
+
+def check_version(version: int) -> None:
+    if version > len(MIGRATIONS):
+        raise StorageError(
+            f"it has format {version}, from a newer inarow; this one reads up to {len(MIGRATIONS)}"
+        )
+
+
+async def migrate(database: Database) -> str:
+    """Bring the tables up to date in one transaction, and return the server's permanent id."""
+    async with database.transaction() as transaction:
+        await transaction.fetch(_SERVER_TABLE)
+        rows = await transaction.fetch("SELECT id, schema_version FROM server")
+        server_id, version = rows[0] if rows else (new_id(), 0)
+        check_version(version)
+        if not rows:
+            await transaction.fetch("INSERT INTO server VALUES ($1, 0, 0)", server_id)
+        for number, step in enumerate(MIGRATIONS[version:], version + 1):
+            for statement in step:
+                await transaction.fetch(statement)
+            await transaction.fetch("UPDATE server SET schema_version = $1", number)
+    return str(server_id)

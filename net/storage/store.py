@@ -1,0 +1,61 @@
+"""Storage in the server's own words. Every method may raise `StorageError`."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from net.storage import game_rows
+from net.storage.database import Database, Statement
+from net.storage.records import GameRecord, PlayerRecord
+from net.storage.schema import migrate
+from net.storage.sqlite import Sqlite
+
+
+class Store:
+    def __init__(self, database: Database, server_id: str) -> None:
+        self.server_id = server_id
+        self._database = database
+
+    @staticmethod
+    async def open(path: Path | None) -> "Store":
+        """Open an SQLite file, or with no path a store that lasts as long as the process."""
+        database = Sqlite(path)
+        try:
+            return Store(database, await migrate(database))
+        except BaseException:
+            await database.close()
+            raise
+
+    async def close(self) -> None:
+        await self._database.close()
+
+    async def commit(
+        self,
+        *,
+        moved: Sequence[GameRecord] = (),
+        changed: Sequence[GameRecord] = (),
+        statements: Sequence[Statement] = (),
+    ) -> None:
+        """Store everything or nothing. Games in `moved` differ only in their moves and clock."""
+        async with self._database.transaction() as transaction:
+            for sql, parameters in statements:
+                await transaction.fetch(sql, *parameters)
+            if changed:
+                rows = [game_rows.whole_row(record) for record in changed]
+                await transaction.execute_many(game_rows.UPSERT, rows)
+            if moved:
+                rows = [game_rows.moves_row(record) for record in moved]
+                await transaction.execute_many(game_rows.UPDATE_MOVES, rows)
+
+    async def game(self, game_id: str) -> GameRecord | None:
+        rows = await self._database.fetch(f"{game_rows.SELECT} WHERE id = $1", game_id)
+        return game_rows.record_of(rows[0]) if rows else None
+
+    async def unfinished_games(self) -> list[GameRecord]:
+        rows = await self._database.fetch(f"{game_rows.SELECT} WHERE ending IS NULL ORDER BY id")
+        return [game_rows.record_of(row) for row in rows]
+
+    async def player_with_token(self, token_hash: str) -> PlayerRecord | None:
+        rows = await self._database.fetch(
+            "SELECT id, name FROM players JOIN tokens ON player_id = id WHERE hash = $1", token_hash
+        )
+        return PlayerRecord(*rows[0]) if rows else None
