@@ -10,7 +10,7 @@ from typing import BinaryIO
 
 import msgspec
 
-from net.client.address import Address
+from net.protocol.address import Address
 from net.folders import user_folder
 from net.private_files import make_folder, try_lock, write_whole
 
@@ -45,11 +45,13 @@ class Identity:
         self._saved = _read(folder) if folder else _Saved()
 
     @staticmethod
-    def claim(root: Path | None = None, *, name: str | None = None) -> "Identity":
+    def claim(
+        root: Path | None = None, *, name: str | None = None, resume: bool = True
+    ) -> "Identity":
         """Lock a saved identity, or make one if all are in use. Raises OSError.
 
         It prefers one with a live game. Asked for a `name`, it prefers that one, and leaves
-        alone the live games of any other.
+        alone the live games of any other. Without `resume` it leaves all live games alone.
         """
         root = root or user_folder("players")
         make_folder(root)
@@ -59,7 +61,7 @@ class Identity:
             for folder, identity in saved.items()
         }
         suitable = sorted(
-            (f for f in saved if name in (None, saved[f].name) or not is_busy[f]),
+            (f for f in saved if not is_busy[f] or (resume and name in (None, saved[f].name))),
             key=lambda folder: (saved[folder].name != name, not is_busy[folder]),
         )
         new = (root / str(number) for number in itertools.count(1))
@@ -76,6 +78,10 @@ class Identity:
     @property
     def servers_with_live_games(self) -> list[Address]:
         return [account.address for account in self._saved.accounts.values() if account.live_games]
+
+    def has_live_games_on(self, server_id: str) -> bool:
+        accounts = self._saved.accounts
+        return any(accounts[key].live_games for key in accounts if key.endswith(f" {server_id}"))
 
     def account(self, server_key: str) -> Account | None:
         return self._saved.accounts.get(server_key)

@@ -1,0 +1,118 @@
+"""The real `inarow` command in a pseudo-terminal, read as a person would see it."""
+
+import fcntl
+import os
+import pty
+import re
+import select
+import signal
+import struct
+import subprocess
+import sys
+import termios
+import time
+from pathlib import Path
+
+import pyte
+
+COMMAND = Path(sys.executable).with_name("inarow")
+ENTER, ESCAPE = "\r", "\x1b"
+UP, DOWN, RIGHT, LEFT = (f"\x1b[{letter}" for letter in "ABCD")
+_PATIENCE_SECONDS = 30
+_COLOUR_SETTINGS = ("NO_COLOR", "FORCE_COLOR", "CLICOLOR", "CLICOLOR_FORCE")
+
+
+def pasted(text):
+    return f"\x1b[200~{text}\x1b[201~"
+
+
+class _Screen(pyte.Screen):
+    def draw(self, data):
+        # pyte drops the rest of a run of text after a joiner or a variation selector.
+        for character in data:
+            super().draw(character)
+
+
+class Terminal:
+    def __init__(self, *arguments, size=(80, 24), env=None):
+        self.output = b""
+        self.screen = _Screen(*size)
+        self._stream = pyte.ByteStream(self.screen)
+        self._ours, self._theirs = pty.openpty()
+        self._set_size(*size)
+        inherited = {k: v for k, v in os.environ.items() if k not in _COLOUR_SETTINGS}
+        self.process = subprocess.Popen(
+            [COMMAND, *map(str, arguments)],
+            stdin=self._theirs,
+            stdout=self._theirs,
+            stderr=self._theirs,
+            env=inherited | {"TERM": "xterm-256color", "PYTHONUTF8": "1"} | (env or {}),
+            start_new_session=True,
+        )
+
+    @property
+    def text(self):
+        rows, columns = range(self.screen.lines), range(self.screen.columns)
+        return "\n".join("".join(self.screen.buffer[y][x].data for x in columns) for y in rows)
+
+    @property
+    def is_restored(self):
+        """Whether the shell would get its own screen back, and see what it types."""
+        left_our_screen = self.output.rfind(b"\x1b[?1049l") > self.output.rfind(b"\x1b[?1049h")
+        return left_our_screen and bool(termios.tcgetattr(self._theirs)[3] & termios.ECHO)
+
+    def press(self, *keys):
+        os.write(self._ours, "".join(keys).encode())
+
+    def resize(self, columns, rows):
+        self.screen.resize(rows, columns)
+        self._set_size(columns, rows)
+        self.process.send_signal(signal.SIGWINCH)
+
+    def wait_for(self, *texts):
+        self.wait_until(lambda: all(text in self.text for text in texts), texts)
+
+    def wait_for_match(self, pattern):
+        return self.wait_until(lambda: re.search(pattern, self.text), pattern)
+
+    def wait_until(self, condition, what="the condition"):
+        deadline = time.monotonic() + _PATIENCE_SECONDS
+        while True:
+            self._read_all()
+            if result := condition():
+                return result
+            assert time.monotonic() < deadline, f"Never saw {what}:\n{self.text}"
+            select.select([self._ours], [], [], 0.05)
+
+    def wait_for_exit(self):
+        self.wait_until(lambda: self.process.poll() is not None, "the exit")
+        self._read_all()
+        return self.process.returncode
+
+    def kill(self):
+        self.process.kill()
+        self.wait_for_exit()
+
+    def close(self):
+        self.kill()
+        os.close(self._ours)
+        os.close(self._theirs)
+
+    def _read_all(self):
+        while select.select([self._ours], [], [], 0)[0]:
+            data = os.read(self._ours, 65536)
+            self.output += data
+            self._stream.feed(data)
+
+    def _set_size(self, columns, rows):
+        fcntl.ioctl(self._ours, termios.TIOCSWINSZ, struct.pack("4H", rows, columns, 0, 0))
+
+
+def take_turns(first, second, *moves):
+    """Press each move's keys in turn. Every move but the last must leave the game running."""
+    for number, keys in enumerate(moves):
+        mover, other = (second, first) if number % 2 else (first, second)
+        mover.wait_for("Your turn")
+        mover.press(keys)
+        mover.wait_until(lambda mover=mover: "Your turn" not in mover.text, "the move")
+        other.wait_for_match("Your turn|You lose|Draw")

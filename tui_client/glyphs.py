@@ -1,0 +1,43 @@
+"""Every symbol that the client draws, in Unicode and in ASCII, and which of them suit."""
+
+from dataclasses import dataclass
+
+from game_core import Mark
+
+
+@dataclass(frozen=True)
+class Glyphs:
+    pixels: str
+    """A character as two pixels: neither, the upper, the lower, both."""
+    across: str
+    down: str
+    top: str
+    """The left end, a joint and the right end of a grid's top line."""
+    middle: str
+    bottom: str
+    stone: str
+    point: str
+    left_arrow: str
+    right_arrow: str
+    up_arrow: str
+    down_arrow: str
+
+
+UNICODE = Glyphs(" ▀▄█", "─", "│", "╭┬╮", "├┼┤", "╰┴╯", "●", "·", "◂", "▸", "▲", "▼")
+ASCII = Glyphs(" '.#", "-", "|", "+++", "+++", "+++", "o", ".", "<", ">", "^", "v")
+
+
+@dataclass(frozen=True)
+class Look:
+    """What this terminal can show."""
+
+    glyphs: Glyphs
+    has_colour: bool
+
+    @property
+    def is_rich(self) -> bool:
+        """Whether colour and round pieces can carry meaning. If not, letters and brackets do."""
+        return self.has_colour and self.glyphs is UNICODE
+
+    def stone(self, mark: Mark) -> str:
+        return self.glyphs.stone if self.is_rich else mark.value

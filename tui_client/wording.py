@@ -1,0 +1,88 @@
+"""What the client says about a game. No urwid here."""
+
+import math
+from typing import NamedTuple
+
+from game_core import Ending, Mark, Outcome
+from game_core.notation import clock_name, rules_title
+from net.client import Address, RemoteGame, Status
+from net.protocol import DEFAULT_PORT
+from tui_client.table import Table
+
+_ENDINGS = {
+    Ending.LINE: "{connect} in a row.",
+    Ending.FULL_BOARD: "The board is full.",
+    Ending.RESIGNATION: "{loser} resigned.",
+    Ending.TIMEOUT: "{loser} ran out of time.",
+    Ending.ABANDONED: "{loser} left the game.",
+    Ending.AGREEMENT: "Both players agreed.",
+}
+
+
+class Headline(NamedTuple):
+    text: str
+    style: str
+    detail: str = ""
+
+
+def headline(remote: RemoteGame) -> Headline:
+    """Where the game stands, for the status line."""
+    if remote.outcome is not None:
+        return _result(remote, remote.outcome)
+    if remote.turn is None:
+        return Headline("Waiting for an opponent", "badge")
+    if remote.is_my_turn:
+        return Headline("Your turn", "badge_act", _absence(remote))
+    return Headline(f"{remote.players[remote.turn].name}'s turn", "badge", _absence(remote))
+
+
+def link_trouble(table: Table) -> str:
+    """What is wrong with the connection, while that matters to the game."""
+    if table.remote.outcome is not None or table.client.status is Status.CONNECTED:
+        return ""
+    if table.client.status is Status.RECONNECTING:
+        return f"Reconnecting to {table.client.address}... Your game is saved."
+    return f"Disconnected. {table.client.failure}"
+
+
+def game_title(remote: RemoteGame) -> str:
+    title = rules_title(remote.game.rules)
+    return f"{title} {clock_name(remote.clock)}" if remote.clock else title
+
+
+def join_command(code: str, address: Address) -> str:
+    """What a friend types to take the free seat."""
+    host = "" if address.host == Address().host else f" -i {address.host}"
+    port = "" if address.port == DEFAULT_PORT else f" -p {address.port}"
+    return f"inarow join {code}{host}{port}"
+
+
+def clock_face(seconds: float) -> str:
+    minutes, seconds = divmod(math.ceil(seconds), 60)
+    hours, minutes = divmod(minutes, 60)
+    return f"{hours}:{minutes:02}:{seconds:02}" if hours else f"{minutes}:{seconds:02}"
+
+
+def _result(remote: RemoteGame, outcome: Outcome) -> Headline:
+    if outcome.is_draw:
+        return Headline("Draw", "badge", _ENDINGS[outcome.ending])
+    if outcome.winner is None:
+        why = "Both players left." if remote.has_started else "The room closed before the start."
+        return Headline("No result", "badge", why)
+    loser = outcome.winner.opponent
+    how = _ENDINGS[outcome.ending].format(
+        connect=remote.game.rules.connect,
+        loser="You" if loser == remote.you else remote.players[loser].name,
+    )
+    if remote.you is None:
+        return Headline(f"{remote.players[outcome.winner].name} wins", "badge_good", how)
+    if remote.you == loser:
+        return Headline("You lose", "badge_bad", how)
+    return Headline("You win", "badge_good", how)
+
+
+def _absence(remote: RemoteGame) -> str:
+    for mark in Mark:
+        if mark != remote.you and (seconds := remote.grace_left(mark)) is not None:
+            return f"{remote.players[mark].name} is away, and forfeits in {clock_face(seconds)}."
+    return ""
