@@ -35,8 +35,9 @@ class Session:
         self.on_change: Callable[[], None] = lambda: None
         self._options = options
         self._identity = identity
-        self._clients: dict[Address, Client] = {}
-        self._hosted: dict[Address, HostedServer] = {}
+        # By host and port: an address gains its scheme once it has been reached.
+        self._clients: dict[str, Client] = {}
+        self._hosted: dict[int, HostedServer] = {}
         self._tables: dict[str, Table] = {}
         self._connecting = asyncio.Lock()
 
@@ -55,7 +56,7 @@ class Session:
         """Where the player left games. A server or port that they have named narrows it down."""
         servers = self._identity.servers_with_live_games
         if self._options.address or self._options.port:
-            return [self.address] if self.address in servers else []
+            return [self.address] if str(self.address) in map(str, servers) else []
         return servers
 
     async def resume(self, address: Address) -> Table | None:
@@ -94,7 +95,7 @@ class Session:
 
     async def _connect(self, address: Address, *, to_host: bool = False) -> Client:
         async with self._connecting:
-            old = self._clients.get(address)
+            old = self._clients.get(str(address))
             if old is not None and old.status is Status.CONNECTED:
                 return old
             client = Client(address, name=self.name, identity=self._identity, patience_seconds=None)
@@ -103,12 +104,12 @@ class Session:
                 await client.connect()
             except NobodyListening:
                 server = HostedServer(address.port)
-                is_ours = not self._options.address and address == Address(port=address.port)
+                is_ours = not self._options.address and address.host == Address().host
                 if not (is_ours and (to_host or server.holds_games_of(self._identity))):
                     raise
-                self._hosted[address] = server
+                self._hosted[address.port] = server
                 await server.start_and_connect(client)
-            self._clients[address] = client
+            self._clients[str(address)] = client
             if old is not None:
                 await old.close()
             return client

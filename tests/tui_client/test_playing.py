@@ -43,7 +43,7 @@ def test_a_refused_move_gives_its_reason_and_play_goes_on_to_a_draw(server_proce
 
 def test_gomoku_is_played_by_arrows_on_an_ascii_console(server_process, match):
     ada, bob = match(server_process().port, "gomoku", "--mark", "o", env=ASCII_ONLY)
-    ada.wait_for("O ada (you)", "15  .", " 1  .", "n  o")
+    ada.wait_for("O ada (you)", "15   .", " 1   .", "n  o")
 
     take_turns(bob, ada, ENTER, UP + ENTER, *[RIGHT + ENTER] * 6, DOWN + UP + LEFT * 4 + ENTER)
 
@@ -113,3 +113,18 @@ def test_two_terminals_meet_from_the_home_screen(terminal, free_port):
     host.process.send_signal(signal.SIGTERM)
     assert host.wait_for_exit() == 0
     assert host.is_restored
+
+
+def test_every_box_opens_in_the_smallest_window_and_ctrl_c_restores(match, free_port):
+    ada, _ = match(free_port, "gomoku", "--clock", "5", size=(48, 16))
+    ada.press("t", "long " * 90)
+    ada.wait_for("long long")
+    ada.press(ENTER, "?")
+    ada.wait_for("In a game")
+    ada.press("?", "q")
+    ada.wait_for("Your game is not over.")
+
+    ada.process.send_signal(signal.SIGINT)
+
+    assert ada.wait_for_exit() == 0
+    assert ada.is_restored

@@ -127,7 +127,7 @@ class Board:
         if mark is None:
             if is_numbered(rules) and not rules.gravity:
                 return "quiet", self._centred(str(cell))
-            return "line", self._centred(" " if self.layout.has_grid else glyphs.point)
+            return "quiet", self._centred(" " if self.layout.has_grid else glyphs.point)
         if is_large:
             is_stone = self.look.is_rich and not has_letters
             return mark, self._piece(pieces.disc if is_stone else _SHAPES[mark])
