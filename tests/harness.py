@@ -2,6 +2,8 @@
 
 import asyncio
 import json
+import os
+import re
 import socket
 import struct
 import subprocess
@@ -48,9 +50,16 @@ class ServerProcess:
                 text=True,
                 **self._popen_options,
             )
-        self.first_line = self.process.stdout.readline()
-        assert self.first_line.startswith("listening on "), self.log
-        self.port = int(self.first_line.rsplit(":", 1)[1])
+        # Everything that it has to say comes in one write.
+        self.banner = os.read(self.process.stdout.fileno(), 65536).decode()
+        assert self.banner.startswith("listening on "), self.log
+        self.port = int(self.banner.splitlines()[0].rsplit(":", 1)[1])
+
+    @property
+    def url(self):
+        """Its address on loopback, with the fingerprint if it has one."""
+        pinned = re.search(r"tls://\w+@", self.banner)
+        return f"{pinned[0] if pinned else 'tcp://'}127.0.0.1:{self.port}"
 
     def kill(self):
         self.process.kill()

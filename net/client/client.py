@@ -11,16 +11,18 @@ from weakref import WeakValueDictionary
 from msgspec.structs import replace
 
 from game_core import TICTACTOE, Rules, TimeControl
-from net.client.address import Address
-from net.client.errors import ConnectionLost, NetworkError
+from net.client.dialing import dial
+from net.client.errors import ConnectionLost, NetworkError, WrongCertificate
 from net.client.identity import Account, Identity
 from net.client.link import Link, Reply
 from net.client.remote_game import RemoteGame
 from net.protocol import requests
+from net.protocol.address import Address, Invite
 from net.protocol.errors import Reason, Refused
 from net.protocol.messages import (
     AnyMessage,
     Chat,
+    Farewell,
     GameView,
     Moved,
     Pong,
@@ -33,7 +35,8 @@ from net.protocol.text import MAX_CODE_DIGITS, clean
 _FIRST_RETRY_SECONDS = 0.1
 _SLOWEST_RETRY_SECONDS = 3.0
 _PASSING_TROUBLES = (Reason.STORAGE_FAILED, Reason.SHUTTING_DOWN)
-_UNSAFE_TO_REPEAT = (requests.Create, requests.Say)
+_PASSING_FAREWELLS = (None, Farewell.SHUTTING_DOWN, Farewell.SERVER_FULL, Farewell.TIMED_OUT)
+_UNSAFE_TO_REPEAT = (requests.Create, requests.Say, requests.Register, requests.SignIn)
 
 
 class Status(Enum):
@@ -61,6 +64,7 @@ class Client:
         *,
         name: str | None = None,
         identity: Identity | None = None,
+        server_password: str | None = None,
         on_event: Callable[[Event], None] = lambda event: None,
         heartbeat_seconds: float = 4,
         patience_seconds: float | None = 600,
@@ -68,6 +72,8 @@ class Client:
         self.address = address or Address()
         self.identity = identity or Identity()
         self.name = name or self.identity.name
+        self.is_registered = False
+        self.server_password = server_password
         self.on_event = on_event
         self.status = Status.CLOSED
         self.failure: Exception = ConnectionLost("The client is not connected.")
@@ -83,6 +89,7 @@ class Client:
         self._settled.set()
         self._keeper: asyncio.Task[None] | None = None
         self._account: Account | None = None
+        self._advertised: str | None = None
 
     async def __aenter__(self) -> Self:
         await self.connect()
@@ -113,21 +120,43 @@ class Client:
         code: str | None = None,
         clock: TimeControl | None = None,
         public: bool = False,
+        password: str | None = None,
     ) -> RemoteGame:
         request = requests.Create(
-            BoardSpec.of(rules), mark, code, public=public, clock=ClockSpec.of(clock)
+            BoardSpec.of(rules), mark, code, password, public, ClockSpec.of(clock)
         )
         return await self.enter(request)
 
-    async def join(self, code_or_id: str, *, mark: MarkName | None = None) -> RemoteGame:
-        return await self.enter(requests.Join(*_as_code_and_id(code_or_id), mark))
+    async def join(
+        self, room: str, *, mark: MarkName | None = None, password: str | None = None
+    ) -> RemoteGame:
+        """`room` is a code, a game's id, or an invite to this server."""
+        return await self.enter(requests.Join(*_as_code_and_id(room), mark, password))
 
-    async def watch(self, code_or_id: str) -> RemoteGame:
-        return await self.enter(requests.Watch(*_as_code_and_id(code_or_id)))
+    async def watch(self, room: str, *, password: str | None = None) -> RemoteGame:
+        game = await self.enter(requests.Watch(*_as_code_and_id(room), password))
+        game.password = password
+        return game
 
-    async def get(self, game_id: str) -> RemoteGame:
+    async def get(self, game_id: str, *, password: str | None = None) -> RemoteGame:
         """Any game ever played on the server, as it stands now."""
-        return await self.request(requests.Get(game_id), RemoteGame)
+        return await self.request(requests.Get(game_id, password), RemoteGame)
+
+    async def register(self, password: str, *, name: str | None = None) -> None:
+        """Reserve this player's name, or change their password."""
+        self._adopt(await self.request(requests.Register(password, name), Welcome))
+
+    async def sign_in(self, name: str, password: str) -> None:
+        """Become a registered player. Their unfinished games appear in `games`."""
+        self._adopt(await self.request(requests.SignIn(name, password), Welcome))
+        await self.request(requests.Ping(), Pong)
+
+    def invite_to(self, game: RemoteGame) -> Invite:
+        """All that someone else needs to join or watch."""
+        # Loopback means nothing to a friend, so there the server's word is better than ours.
+        if self.address.is_loopback and self._advertised is not None:
+            return Invite(Address.parse(self._advertised), game.id)
+        return Invite(self.address, game.id)
 
     async def enter(self, request: Request) -> RemoteGame:
         """Send a request that is answered with a game, and follow that game."""
@@ -152,12 +181,16 @@ class Client:
                 if isinstance(request, _UNSAFE_TO_REPEAT) or not await waits.sleep():
                     raise
             except Refused as refusal:
-                if refusal.reason not in _PASSING_TROUBLES or not await waits.sleep():
+                if not _may_pass(refusal) or not await waits.sleep():
                     raise
 
     async def _open(self) -> list[RemoteGame]:
-        link = Link(self._receive, self._heartbeat_seconds)
-        await link.open(self.address)
+        link, self.address, server_id = await dial(
+            self.address, lambda: Link(self._receive, self._heartbeat_seconds)
+        )
+        self._account = None
+        # A token goes only to the certificate, or failing that the address, that gave it.
+        self._server_key = f"{self.address.fingerprint or self.address.url} {server_id}"
         try:
             await self._say_hello(link)
             resumed = await self._catch_up(link)
@@ -168,22 +201,30 @@ class Client:
         return resumed
 
     async def _say_hello(self, link: Link) -> None:
-        pong = await link.ask(requests.Ping(), Pong)
-        server_key = f"{self.address} {pong.server_id}"
-        account = self.identity.account(server_key)
-        hello = requests.Hello(self.name, account.token if account else None)
-        self._account = None
+        account = self.identity.account(self._server_key)
+        hello = requests.Hello(self.name, account.token if account else None, self.server_password)
         try:
             welcome = await link.ask(hello, Welcome)
         except Refused as refusal:
-            if refusal.reason != Reason.BAD_TOKEN:
+            if refusal.reason == Reason.BAD_TOKEN:
+                # The account's password was changed, or the server restored from a backup.
+                hello = replace(hello, token=None)
+            elif refusal.reason == Reason.NAME_TAKEN and account and account.live_games:
+                # The name was registered meanwhile, which must not cost a game.
+                hello = replace(hello, name=None)
+            else:
                 raise
-            # The server was put back from a backup that is older than the token.
-            welcome = await link.ask(replace(hello, token=None), Welcome)
-        self.name = clean(welcome.name)
+            welcome = await link.ask(hello, Welcome)
+        self._adopt(welcome)
+
+    def _adopt(self, welcome: Welcome) -> None:
+        self.name, self.is_registered = clean(welcome.name), welcome.registered
+        self._advertised = welcome.address
         self._account = self.identity.remember(
-            server_key, self.address, name=self.name, token=welcome.token
+            self._server_key, self.address, name=self.name, token=welcome.token
         )
+        for game in list(self.games.values()):
+            self._track(game)
 
     async def _catch_up(self, link: Link) -> list[RemoteGame]:
         assert self._account is not None
@@ -197,11 +238,13 @@ class Client:
     async def _refresh(self, link: Link, game_id: str) -> RemoteGame | None:
         known = self.games.get(game_id)
         is_watched = known is not None and known.you is None
-        request = requests.Watch(game_id=game_id) if is_watched else requests.Get(game_id)
+        request = (requests.Watch if is_watched else requests.Get)(
+            game_id=game_id, password=known.password if known else None
+        )
         try:
             return await link.ask(request, RemoteGame)
         except Refused as refusal:
-            if refusal.reason in _PASSING_TROUBLES:
+            if _may_pass(refusal) or refusal.reason == Reason.RATE_LIMITED:
                 raise
             self._note_live(game_id, False)
             if lost := self.games.pop(game_id, None):
@@ -211,7 +254,7 @@ class Client:
     async def _stay_connected(self) -> None:
         while self.status is Status.CONNECTED:
             self.failure = await asyncio.shield(self._link.closed)
-            if self._link.bye is None or self._link.bye.reason == Reason.SHUTTING_DOWN:
+            if _may_pass(self.failure):
                 await self._reconnect()
             else:
                 self._give_up(self.failure)
@@ -224,7 +267,7 @@ class Client:
                 await self._open()
             except (NetworkError, Refused, OSError) as error:
                 self.failure = error
-                if isinstance(error, Refused) and error.reason not in _PASSING_TROUBLES:
+                if not _may_pass(error) and getattr(error, "reason", None) != Reason.RATE_LIMITED:
                     break
             else:
                 self._set_status(Status.CONNECTED)
@@ -292,7 +335,18 @@ class _BackOff:
         return True
 
 
+def _may_pass(error: Exception) -> bool:
+    """Whether trying again could help."""
+    if isinstance(error, Refused):
+        return error.reason in _PASSING_TROUBLES
+    if isinstance(error, ConnectionLost):
+        return error.reason in _PASSING_FAREWELLS
+    return not isinstance(error, WrongCertificate)
+
+
 def _as_code_and_id(text: str) -> tuple[str | None, str | None]:
+    if Invite.is_one(text):
+        return None, Invite.parse(text).game_id
     squeezed = "".join(text.split())
     is_code = len(squeezed.replace("-", "")) <= MAX_CODE_DIGITS
     return (squeezed, None) if is_code else (None, squeezed.lower())

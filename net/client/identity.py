@@ -10,9 +10,9 @@ from typing import BinaryIO
 
 import msgspec
 
-from net.protocol.address import Address
 from net.folders import user_folder
 from net.private_files import make_folder, try_lock, write_whole
+from net.protocol.address import Address
 
 _MOODS = "brave calm clever cosy eager gentle jolly keen lucky merry nimble quiet sunny swift witty"
 _ANIMALS = "badger crane finch fox gecko hare heron koala lynx newt otter panda robin seal wren yak"

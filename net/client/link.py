@@ -8,15 +8,13 @@ from typing import TypeVar
 
 from msgspec.structs import replace
 
-from net.client.address import Address
-from net.client.errors import ConnectFailed, ConnectionLost, NetworkError, NobodyListening
+from net.client.errors import ConnectionLost, NetworkError
 from net.protocol.codec import MAX_LINE_BYTES, decode_message, encode
 from net.protocol.errors import Reason, Refused
 from net.protocol.messages import AnyMessage, Bye, Error
 from net.protocol.requests import Ping, Request, RequestId
 from net.protocol.text import clean
 
-CONNECT_TIMEOUT_SECONDS = 10
 _MAX_MESSAGE_BYTES = 1024 * 1024
 
 Reply = TypeVar("Reply")
@@ -28,7 +26,6 @@ class Link(asyncio.Protocol):
     def __init__(self, receive: Callable[[AnyMessage], object], heartbeat_seconds: float) -> None:
         self._loop = asyncio.get_running_loop()
         self.closed: asyncio.Future[ConnectionLost] = self._loop.create_future()
-        self.bye: Bye | None = None
         self._receive = receive
         self._heartbeat_seconds = heartbeat_seconds
         self._ids = itertools.count(1)
@@ -37,21 +34,9 @@ class Link(asyncio.Protocol):
         self._heard_at = time.monotonic()
         self._pinged_at = 0.0
 
-    async def open(self, address: Address) -> None:
-        try:
-            async with asyncio.timeout(CONNECT_TIMEOUT_SECONDS):
-                await self._loop.create_connection(lambda: self, address.host, address.port)
-        except TimeoutError:
-            raise ConnectFailed(
-                f"Connecting to {address} timed out. Check the address and any firewall."
-            ) from None
-        except OSError as error:
-            # With several addresses for one name, asyncio merges the errors into one text.
-            if isinstance(error, ConnectionRefusedError) or "Connect call failed" in str(error):
-                raise NobodyListening(
-                    f"{address} refused the connection. Is a server running there?"
-                ) from None
-            raise ConnectFailed(f"Cannot reach {address}: {error.strerror or error}.") from None
+    @property
+    def certificate(self) -> bytes:
+        return bytes(self._transport.get_extra_info("ssl_object").getpeercert(binary_form=True))
 
     async def ask(self, request: Request, reply_type: type[Reply]) -> Reply:
         """Raises `Refused` or `ConnectionLost`."""
@@ -67,15 +52,15 @@ class Link(asyncio.Protocol):
             raise NetworkError("The server gave an answer that does not fit the request.")
         return answer
 
-    def close(self, why: str = "The connection was closed.") -> None:
+    def close(self, why: str = "The connection was closed.", reason: str | None = None) -> None:
         if self.closed.done():
             return
-        self.closed.set_result(ConnectionLost(why))
+        self.closed.set_result(ConnectionLost(why, reason))
         self._heartbeat.cancel()
         self._transport.abort()
         for reply in self._waiting.values():
             if not reply.done():
-                reply.set_exception(ConnectionLost(why))
+                reply.set_exception(ConnectionLost(why, reason))
         self._waiting.clear()
 
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
@@ -111,8 +96,7 @@ class Link(asyncio.Protocol):
             if reply is not None and not reply.done():
                 reply.set_exception(Refused(message.reason, text, retry_after=message.retry_after))
         elif isinstance(message, Bye):
-            self.bye = message
-            self.close(clean(message.message))
+            self.close(clean(message.message), message.reason)
         else:
             answer = self._receive(message)
             if reply is not None and not reply.done():

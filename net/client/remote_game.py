@@ -25,6 +25,8 @@ class RemoteGame:
 
     def __init__(self, client: "Client", view: GameView) -> None:
         self.id = view.game_id
+        self.password: str | None = None
+        """What a watcher gave, which is needed again after a reconnection."""
         self._client = client
         self._changed = asyncio.Event()
         self._failure: Exception | None = None
@@ -46,6 +48,10 @@ class RemoteGame:
     @property
     def outcome(self) -> Outcome | None:
         return self.game.outcome
+
+    @property
+    def invite(self) -> str:
+        return str(self._client.invite_to(self))
 
     def time_left(self, mark: Mark) -> float | None:
         """Seconds on that side's clock now, or None in an untimed game."""
@@ -132,6 +138,7 @@ class RemoteGame:
         self.code = view.code and clean(view.code)
         self.clock = view.clock
         self.public = view.public
+        self.has_password = view.has_password
         self._seat(view.players)
         self._set_clocks(view.time_left)
 

@@ -27,11 +27,13 @@ class Reason(StrEnum):
     LEVEL_UNAVAILABLE = auto()
     NOT_A_PLAYER = auto()
     WRONG_PASSWORD = auto()
+    BANNED = auto()
     BAD_TOKEN = auto()
     WRONG_SERVER_PASSWORD = auto()
     SERVER_FULL = auto()
     TOO_MANY_GAMES = auto()
     RATE_LIMITED = auto()
+    DISK_LOW = auto()
     STORAGE_FAILED = auto()
     SHUTTING_DOWN = auto()
     SERVER_BUG = auto()
@@ -60,9 +62,14 @@ _REASONS_BY_STATUS = {
         Reason.MARK_TAKEN,
         Reason.LEVEL_UNAVAILABLE,
     ),
-    "PERMISSION_DENIED": (Reason.NOT_A_PLAYER, Reason.WRONG_PASSWORD),
+    "PERMISSION_DENIED": (Reason.NOT_A_PLAYER, Reason.WRONG_PASSWORD, Reason.BANNED),
     "UNAUTHENTICATED": (Reason.BAD_TOKEN, Reason.WRONG_SERVER_PASSWORD),
-    "RESOURCE_EXHAUSTED": (Reason.SERVER_FULL, Reason.TOO_MANY_GAMES, Reason.RATE_LIMITED),
+    "RESOURCE_EXHAUSTED": (
+        Reason.SERVER_FULL,
+        Reason.TOO_MANY_GAMES,
+        Reason.RATE_LIMITED,
+        Reason.DISK_LOW,
+    ),
     "UNAVAILABLE": (Reason.STORAGE_FAILED, Reason.SHUTTING_DOWN),
     "INTERNAL": (Reason.SERVER_BUG,),
 }

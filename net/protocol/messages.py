@@ -1,5 +1,7 @@
 """What a server sends: replies and events. A field at its default is left off the wire."""
 
+from enum import StrEnum, auto
+
 from msgspec import Struct
 
 from game_core import Ending, Game, Mark, Outcome, Rules, TimeControl
@@ -12,11 +14,13 @@ class Message(Struct, frozen=True, kw_only=True, omit_defaults=True):
 
 
 class Welcome(Message, frozen=True, tag="welcome"):
-    """The reply to `hello`. The token is the player's secret."""
+    """Who you are. The token is your secret, and `address` is the start of an invite."""
 
     protocol: int
     name: str
     token: str
+    address: str | None = None
+    registered: bool = False
 
 
 class PlayerView(Struct, frozen=True, omit_defaults=True):
@@ -25,6 +29,7 @@ class PlayerView(Struct, frozen=True, omit_defaults=True):
     name: str
     connected: bool
     grace_left: float | None = None
+    registered: bool = False
 
 
 class MoveView(Struct, frozen=True, gc=False):
@@ -53,6 +58,7 @@ class GameView(Message, frozen=True, kw_only=True, tag="game"):
     clock: TimeControl | None = None
     time_left: dict[Mark, float] | None = None
     public: bool = False
+    has_password: bool = False
 
     def to_game(self) -> Game:
         game = Game.new(self.rules, (move.cell for move in self.moves))
@@ -108,6 +114,19 @@ class HelpText(Message, frozen=True, tag="help"):
     """The reply to `help`."""
 
     text: str
+
+
+class Farewell(StrEnum):
+    """Why a server closes a connection."""
+
+    SHUTTING_DOWN = auto()
+    SERVER_FULL = auto()
+    REPLACED = auto()
+    KICKED = auto()
+    BANNED = auto()
+    LINE_TOO_LONG = auto()
+    TIMED_OUT = auto()
+    TLS_REQUIRED = auto()
 
 
 class Bye(Message, frozen=True, tag="bye"):

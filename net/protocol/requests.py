@@ -7,6 +7,8 @@ from msgspec import Meta, Struct
 from game_core import Rules, TimeControl
 from game_core.clock import MAX_INCREMENT_SECONDS, MAX_INITIAL_SECONDS
 
+MIN_ACCOUNT_PASSWORD_LENGTH = 6
+
 RequestId = (
     Annotated[int, Meta(ge=-(2**63), le=2**63 - 1)] | Annotated[str, Meta(max_length=64)] | None
 )
@@ -58,13 +60,27 @@ class Hello(Request, frozen=True, tag="hello"):
     server_password: str | None = None
 
 
+class Register(Request, frozen=True, tag="register"):
+    """Reserve your name with a password, or change that password."""
+
+    password: Annotated[str, Meta(min_length=MIN_ACCOUNT_PASSWORD_LENGTH)]
+    name: str | None = None
+
+
+class SignIn(Request, frozen=True, tag="sign_in"):
+    """Become a registered player, and get a token for them."""
+
+    name: str
+    password: str
+
+
 class Create(Request, frozen=True, tag="create"):
     """Open a room and take a seat in it."""
 
     rules: str | BoardSpec | None = None
     mark: Literal[MarkName, "random"] | None = None
     code: str | int | None = None
-    password: str | None = None
+    password: Annotated[str, Meta(min_length=1)] | None = None
     public: bool | None = None
     clock: ClockSpec | None = None
     computer: Level | None = None
@@ -131,4 +147,18 @@ class Help(Request, frozen=True, tag="help"):
     """Show this text."""
 
 
-AnyRequest = Hello | Create | Join | Watch | Unwatch | Get | Move | Resign | Say | Ping | Help
+AnyRequest = (
+    Hello
+    | Register
+    | SignIn
+    | Create
+    | Join
+    | Watch
+    | Unwatch
+    | Get
+    | Move
+    | Resign
+    | Say
+    | Ping
+    | Help
+)

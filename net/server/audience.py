@@ -80,6 +80,7 @@ class Audience:
             clock=record.control,
             time_left=self._time_left(room),
             public=record.public,
+            has_password=record.password_hash is not None,
         )
 
     def moved_view(self, room: Room, game: Game, mark: Mark) -> Moved:
@@ -105,7 +106,12 @@ class Audience:
             grace_left = max(0, forfeit_ms - self._uptime.now_ms()) / 1000
         present = self.present(room)
         return {
-            mark: PlayerView(seat.name, mark in present, None if mark in present else grace_left)
+            mark: PlayerView(
+                seat.name,
+                mark in present,
+                None if mark in present else grace_left,
+                seat.is_registered,
+            )
             for mark, seat in room.record.seats.items()
         }
 

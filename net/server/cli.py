@@ -1,50 +1,158 @@
 """The `inarow-server` command."""
 
 import asyncio
+import dataclasses
 import logging
+import os
 import signal
+from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 import click
 import uvloop
+from click.core import ParameterSource
 
 from net.folders import user_folder
 from net.server import Server, Settings, StartupError
+from net.server.advertising import directions
+from net.server.control import ControlError, Order, send_order
+from net.server.folder import back_up
+from net.storage import StorageError
 
-_SECONDS = click.FloatRange(0, 10**9)
+_PASSWORD_VARIABLE = "INAROW_SERVER_PASSWORD"
+_PATH = click.Path(path_type=Path)
+
+Command = Callable[..., Any]
 
 
-@click.command(context_settings={"help_option_names": ["-h", "--help"], "show_default": True})
-@click.option(
-    "-p", "--port", type=click.IntRange(0, 65535), default=Settings.port, help="0 picks a free one."
-)
-@click.option(
+def _option(*names: str, **details: Any) -> Callable[[Command], Command]:
+    variable = "INAROW_" + names[-1].removeprefix("--").replace("-", "_").upper()
+    return click.option(*names, envvar=variable, **details)
+
+
+def _settings_options(command: Command) -> Command:
+    for field in reversed([field for field in dataclasses.fields(Settings) if field.metadata]):
+        kind = (get_args(field.type) or [field.type])[0]
+        bounds = field.metadata["least"], field.metadata["most"]
+        details: dict[object, dict[str, Any]] = {
+            bool: {"is_flag": True},
+            int: {"type": click.IntRange(*bounds), "metavar": "N"},
+            float: {"type": click.FloatRange(*bounds), "metavar": "SECONDS"},
+            Path: {"type": _PATH, "metavar": "FILE"},
+            str: {"metavar": "HOST"},
+        }
+        names = ["-p"] * (field.name == "port") + [f"--{field.name.replace('_', '-')}"]
+        option = _option(
+            *names, default=field.default, help=field.metadata["help"], **details[kind]
+        )
+        command = option(command)
+    return command
+
+
+_data_option = _option(
     "--data",
-    type=click.Path(path_type=Path),
+    type=_PATH,
     default=user_folder("server"),
     metavar="DIR",
     help="The folder for all of the server's files.",
 )
-@click.option(
-    "--wait", type=_SECONDS, default=Settings.wait, help="Seconds until an unjoined room expires."
+
+
+@click.group(
+    invoke_without_command=True,
+    context_settings={"help_option_names": ["-h", "--help"], "show_default": True},
+    epilog="Each option can also be set in the environment: --max-games as INAROW_MAX_GAMES.",
 )
-@click.option(
-    "--grace", type=_SECONDS, default=Settings.grace, help="Seconds that a dropped player has."
+@_data_option
+@_settings_options
+@_option(
+    "--password-file",
+    type=_PATH,
+    metavar="FILE",
+    help=f"A file with the password that every client must give; or set {_PASSWORD_VARIABLE}.",
 )
-@click.option(
+@_option(
     "--log-level",
     type=click.Choice(["debug", "info", "warning", "error"], case_sensitive=False),
     default="info",
 )
 @click.version_option(package_name="inarow")
-def main(log_level: str, **options: Any) -> None:
-    """Serve tic-tac-toe, Connect Four and gomoku."""
+@click.pass_context
+def main(
+    context: click.Context, /, log_level: str, password_file: Path | None, **options: Any
+) -> None:
+    """Serve tic-tac-toe, Connect Four and gomoku. The commands act on a running server."""
+    if context.invoked_subcommand is not None:
+        if context.get_parameter_source("data") is ParameterSource.COMMANDLINE:
+            context.default_map = {context.invoked_subcommand: {"data": options["data"]}}
+        return
     logging.basicConfig(level=log_level.upper(), format="%(asctime)s %(levelname)s %(message)s")
     try:
-        uvloop.run(_serve(Settings(**options)))
+        uvloop.run(_serve(Settings(password=_read_password(password_file), **options)))
     except StartupError as error:
         raise click.ClickException(str(error)) from None
+
+
+@main.command()
+@_data_option
+def status(data: Path) -> None:
+    """Show the connections, games, bans and players."""
+    _give(data, Order("status"))
+
+
+@main.command()
+@click.argument("target")
+@_data_option
+def kick(target: str, data: Path) -> None:
+    """Disconnect a name, a player id, an address or a network."""
+    _give(data, Order("kick", target))
+
+
+@main.command()
+@click.argument("target")
+@_data_option
+def ban(target: str, data: Path) -> None:
+    """Kick, and keep out from now on."""
+    _give(data, Order("ban", target))
+
+
+@main.command()
+@click.argument("target")
+@_data_option
+def unban(target: str, data: Path) -> None:
+    """Lift a ban."""
+    _give(data, Order("unban", target))
+
+
+@main.command()
+@click.argument("destination", type=_PATH)
+@_data_option
+def backup(destination: Path, data: Path) -> None:
+    """Copy the games and the certificate into a new folder, without stopping play."""
+    try:
+        back_up(data, destination)
+    except (OSError, StorageError) as error:
+        cause = error.strerror if isinstance(error, OSError) else error
+        raise click.ClickException(f"Cannot back {data} up to {destination}: {cause}.") from None
+    click.echo(f"Backed up. To restore: inarow-server --data {destination}")
+
+
+def _give(data: Path, order: Order) -> None:
+    try:
+        click.echo(send_order(data, order))
+    except ControlError as error:
+        raise click.ClickException(str(error)) from None
+
+
+def _read_password(file: Path | None) -> str | None:
+    try:
+        password = file.read_text("utf-8-sig") if file else os.environ.get(_PASSWORD_VARIABLE)
+    except (OSError, UnicodeDecodeError) as error:
+        raise StartupError(f"Cannot read the password from {file}, as UTF-8: {error}.") from None
+    if password is not None and len(password.strip().splitlines()) != 1:
+        raise StartupError(f"{file or _PASSWORD_VARIABLE} must hold a password, on one line.")
+    return password and password.strip()
 
 
 async def _serve(settings: Settings) -> None:
@@ -53,7 +161,10 @@ async def _serve(settings: Settings) -> None:
         asyncio.get_running_loop().add_signal_handler(number, stopping.set)
     server = await Server.start(settings)
     try:
-        click.echo("\n".join(f"listening on {url}" for url in server.urls))
+        lines = [f"listening on {url}" for url in server.urls]
+        if server.metrics_url:
+            lines.append(f"metrics on {server.metrics_url}/metrics")
+        click.echo("\n".join(lines + directions(server.address, server.fingerprint)))
         await stopping.wait()
     finally:
         await server.stop()

@@ -13,9 +13,12 @@ from net.protocol.codec import MAX_LINE_BYTES
 
 log = logging.getLogger("inarow")
 
+TLS_HANDSHAKE_START = b"\x16\x03"
 _READ_AHEAD_BYTES = 2 * MAX_LINE_BYTES
 _SECONDS_PER_TURN = 0.002
-_LINGER_SECONDS = 1
+_COSTLY_LINE_SECONDS = 0.0002
+_QUEUEING_SECONDS = 1
+_LINGER_SECONDS = 2
 _LAST_OUTPUT_SECONDS = 30
 
 
@@ -30,15 +33,19 @@ class LineHandler(Protocol):
     def on_closed(self) -> None: ...
 
 
+class Waiter(Protocol):
+    def take_turn(self) -> None: ...
+
+
 class Backlog:
-    """Connections with lines waiting. They share a short slice of each turn of the loop."""
+    """Connections with work waiting. They share a short slice of each turn of the loop."""
 
     def __init__(self) -> None:
-        self._queue: deque[Connection] = deque()
+        self._queue: deque[Waiter] = deque()
         self._is_scheduled = False
 
-    def add(self, connection: "Connection") -> None:
-        self._queue.append(connection)
+    def add(self, waiter: Waiter) -> None:
+        self._queue.append(waiter)
         self._schedule()
 
     def _schedule(self) -> None:
@@ -68,6 +75,7 @@ class Connection(asyncio.Protocol):
         "_is_held",
         "_is_queued",
         "_max_output",
+        "_queues_until",
         "_unread",
         "handler",
         "transport",
@@ -79,6 +87,7 @@ class Connection(asyncio.Protocol):
         self._backlog = backlog
         self._max_output = max_output
         self._unread = bytearray()
+        self._queues_until = 0.0
         self._close_timer: asyncio.TimerHandle | None = None
         self._at_eof = self._is_done_reading = False
         self._is_held = self._is_queued = self._is_congested = False
@@ -140,16 +149,22 @@ class Connection(asyncio.Protocol):
         if not end or len(line.rstrip(b"\r\n")) > MAX_LINE_BYTES:
             self.handler.on_overlong_line()
         elif not line.isspace():
-            self.handler.on_line(line)
+            self._hand_over(line, time.monotonic())
         self._ask_for_turn()
 
     def data_received(self, data: bytes) -> None:
-        is_idle = not (self._unread or self._is_held or self._is_congested)
+        now = time.monotonic()
+        is_idle = not (
+            self._unread or self._is_held or self._is_congested or now < self._queues_until
+        )
         if is_idle and data.find(b"\n", 0, MAX_LINE_BYTES) == len(data) - 1:
             # Nearly every read is exactly one line.
             if not data.isspace():
-                self.handler.on_line(data)
+                self._hand_over(data, now)
         elif not self._is_done_reading:
+            if not self._unread and data.startswith(TLS_HANDSHAKE_START):
+                # Answer at once, or a TLS client would wait here for its time-out.
+                data += b"\n"
             self._unread += data
             if len(self._unread) > _READ_AHEAD_BYTES:
                 self.transport.pause_reading()
@@ -177,6 +192,12 @@ class Connection(asyncio.Protocol):
             self._close_timer.cancel()
         self.handler.on_closed()
         del self.handler
+
+    def _hand_over(self, line: bytes, started: float) -> None:
+        self.handler.on_line(line)
+        # After a costly request the next ones queue, so that others' moves get ahead of them.
+        if time.monotonic() - started > _COSTLY_LINE_SECONDS:
+            self._queues_until = started + _QUEUEING_SECONDS
 
     def _ask_for_turn(self) -> None:
         if self._is_done_reading:

@@ -6,6 +6,7 @@ every line that spoke of those rooms is withdrawn or replaced.
 
 import asyncio
 import logging
+import time
 from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -17,6 +18,7 @@ from net.protocol.messages import Error
 from net.protocol.requests import Request
 from net.server.connection import Connection
 from net.server.room import Room
+from net.server.tally import Tally
 from net.server.uptime import Uptime
 from net.storage import GameRecord, Statement, StorageError, Store, writes
 
@@ -39,6 +41,7 @@ def storage_failed() -> Refused:
 
 @dataclass(slots=True)
 class _Batch:
+    moves: int = 0
     before: dict[Room, GameRecord | None] = field(default_factory=dict)
     beyond_moves: set[Room] = field(default_factory=set)
     statements: list[Statement] = field(default_factory=list)
@@ -50,7 +53,8 @@ class Journal:
     restore: Callable[[Room, GameRecord | None], None]
     """Puts a room back to its stored record, or to never having existed."""
 
-    def __init__(self, store: Store, uptime: Uptime) -> None:
+    def __init__(self, store: Store, uptime: Uptime, tally: Tally) -> None:
+        self._tally = tally
         self._store = store
         self._uptime = uptime
         self._batch = _Batch()
@@ -67,7 +71,8 @@ class Journal:
         return room in self._batch.before or room in self._committing.before
 
     def note_move(self, room: Room) -> None:
-        """Call before changing only the room's moves and clock. Lines must follow."""
+        """Call before a move. Its lines must follow."""
+        self._batch.moves += 1
         self._batch.before.setdefault(room, room.record)
 
     def note_change(self, room: Room, *, is_new: bool = False) -> None:
@@ -125,15 +130,22 @@ class Journal:
                     log.exception("a step after a commit failed")
 
     async def _commit(self, batch: _Batch) -> bool:
+        tally, started = self._tally, time.monotonic()
+        changed = [room.record for room in batch.beyond_moves]
         try:
             await self._store.commit(
                 moved=[room.record for room in batch.before if room not in batch.beyond_moves],
-                changed=[room.record for room in batch.beyond_moves],
+                changed=changed,
                 statements=batch.statements,
             )
         except Exception as error:
             self._note_failure(error)
             return False
+        finally:
+            tally.commits += 1
+            tally.commit_seconds += time.monotonic() - started
+        tally.moves += batch.moves
+        tally.endings.update(r.game.outcome.ending for r in changed if r.game.outcome)
         if self._probe is not None:
             log.warning("storage works again")
             self._probe.cancel()

@@ -72,8 +72,8 @@ class Referee:
         now_ms = room.active_ms = self._uptime.now_ms()
         clock = record.clock and record.clock.press(game.turn, now_ms=now_ms)
         after = replace(record, game=game, clock=clock)
+        self._journal.note_move(room)
         if game.outcome is None:
-            self._journal.note_move(room)
             room.record = after
             if clock is not None and (flag_ms := clock.deadline_ms) is not None:
                 self._set_alarm(room, flag_ms, now_ms)

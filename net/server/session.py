@@ -8,11 +8,15 @@ from typing import Any
 from game_core import IllegalMove, InvalidRules
 from net.protocol.codec import MAX_LINE_BYTES, BadLine, decode_request, encode, with_id
 from net.protocol.errors import Reason, Refused
-from net.protocol.messages import Bye, Error, Message
-from net.protocol.requests import Request
+from net.protocol.messages import Bye, Error, Farewell, Message
+from net.protocol.requests import Hello, Help, Ping, Request, RequestId
 from net.server.connection import Connection
+from net.server.eager import start_eagerly
 from net.server.hub import Hub
 from net.server.journal import ANY_ROOM, Subject, storage_failed
+from net.server.keyring import needs_server_password
+from net.server.limits import origin_of
+from net.server.lookalikes import name_keys
 from net.server.room import Room
 from net.storage import PlayerRecord, StorageError, new_id
 
@@ -20,6 +24,7 @@ log = logging.getLogger("inarow")
 
 GUEST_NAME = "guest"
 _FINISHED_ROOMS_KEPT = 4
+_TOO_QUIET = "No valid request came in time. Connect again, and send one sooner."
 
 Handler = Callable[["Session", Any], Awaitable[None] | None]
 """Replies to one kind of request, or raises. It is a plain function unless it has to wait."""
@@ -27,12 +32,17 @@ Handler = Callable[["Session", Any], Awaitable[None] | None]
 
 class Session:
     __slots__ = (
+        "_first_request_timer",
         "_handlers",
         "_has_left",
+        "_is_counted",
         "_lingering",
         "_streams",
         "connection",
+        "host",
         "hub",
+        "name_keys",
+        "origin",
         "pending",
         "player",
         "token",
@@ -45,10 +55,14 @@ class Session:
         connection: Connection,
         handlers: Mapping[type[Request], Handler],
         streams: asyncio.StreamWriter,
+        host: str,
     ) -> None:
         self.hub = hub
         self.connection = connection
         self.player = PlayerRecord(new_id(), GUEST_NAME, can_return=False)
+        self.name_keys: tuple[str, ...] = ()
+        self.host = host
+        self.origin = origin_of(host)
         self.token: str | None = None
         self.watching: dict[Room, None] = {}
         self.pending: asyncio.Task[None] | None = None
@@ -56,9 +70,27 @@ class Session:
         # A StreamWriter closes its transport when it is collected.
         self._streams = streams
         self._lingering: tuple[Room, ...] = ()
-        self._has_left = False
+        self._has_left = self._is_counted = False
+        self._first_request_timer: asyncio.TimerHandle | None = None
         hub.sessions.add(self)
+
+    def enter(self) -> bool:
+        """Let the client in, or turn it away."""
+        hub = self.hub
+        if hub.bans.covers_host(self.host):
+            self.dismiss_as_banned()
+            return False
+        try:
+            hub.limits.count_connection(self.origin)
+        except Refused as refusal:
+            self._close_with_error(refusal)
+            return False
+        self._is_counted = True
         hub.audience.online[self.player.id] = self
+        self._first_request_timer = asyncio.get_running_loop().call_later(
+            hub.settings.first_request_timeout, self.dismiss, Farewell.TIMED_OUT, _TOO_QUIET
+        )
+        return True
 
     def reply(self, request: Request, message: Message, subject: Subject = None) -> None:
         self.reply_with_line(request, encode(message), subject)
@@ -69,7 +101,7 @@ class Session:
     def reply_with_game(self, request: Request, room: Room) -> None:
         self.reply(request, self.hub.audience.game_view(room, room.mark_of(self.player.id)), room)
 
-    def become(self, player: PlayerRecord, token: str) -> None:
+    def become(self, player: PlayerRecord, token: str | None) -> None:
         """Be that player from now on, in place of any other connection that was."""
         if self._has_left:
             return
@@ -77,10 +109,11 @@ class Session:
         older = online.get(player.id)
         if online.get(self.player.id) is self:
             del online[self.player.id]
-        self.player, self.token = player, token
+        self.player, self.token, self.name_keys = player, token, name_keys(player.name)
+        self._stop_first_request_timer()
         online[player.id] = self
         if older is not None and older is not self:
-            older.dismiss("replaced", "You have connected from somewhere else.")
+            older.dismiss(Farewell.REPLACED, "You have connected from somewhere else.")
 
     def watch(self, room: Room) -> None:
         self.watching[room] = room.watchers[self] = None
@@ -106,28 +139,31 @@ class Session:
             self.hub.journal.post(self.connection, encode(Bye(reason, message)))
             self.on_end()
 
+    def dismiss_as_banned(self) -> None:
+        self.dismiss(Farewell.BANNED, "You are banned from this server.")
+
     def on_line(self, line: bytes) -> None:
         try:
             request = decode_request(line)
         except BadLine as bad:
-            self.hub.journal.post(self.connection, with_id(encode(Error.of(bad)), bad.request_id))
+            self._send_error(bad, bad.request_id)
             return
         try:
             if self.hub.is_stopping:
                 raise Refused(Reason.SHUTTING_DOWN, "The server is stopping. Try again shortly.")
+            if self._first_request_timer is not None:
+                self._check_first_request(request)
             waiting = self._handlers[type(request)](self, request)
         except Exception as error:
             self._refuse(request, error)
             return
         if waiting is not None:
             self.connection.hold()
-            self.pending = asyncio.create_task(self._see_through(request, waiting))
+            self.pending = start_eagerly(self._see_through(request, waiting))
 
     def on_overlong_line(self) -> None:
         message = f"A line may have {MAX_LINE_BYTES} bytes at most."
-        error = Error.of(Refused(Reason.LINE_TOO_LONG, message))
-        self.hub.journal.post(self.connection, encode(error))
-        self.dismiss(Reason.LINE_TOO_LONG, message)
+        self._close_with_error(Refused(Reason.LINE_TOO_LONG, message))
 
     def on_end(self) -> None:
         if not self._has_left:
@@ -137,8 +173,30 @@ class Session:
 
     def on_closed(self) -> None:
         self.hub.sessions.discard(self)
+        if self._is_counted:
+            self.hub.limits.uncount_connection(self.origin)
         if not self._has_left:
             self._leave()
+
+    def _check_first_request(self, request: Request) -> None:
+        """On a server with a password, only a `hello` that succeeds gets the client further."""
+        if self.hub.settings.password is None:
+            self._stop_first_request_timer()
+        elif not isinstance(request, Hello | Ping | Help):
+            raise needs_server_password()
+
+    def _stop_first_request_timer(self) -> None:
+        if self._first_request_timer is not None:
+            self._first_request_timer.cancel()
+            self._first_request_timer = None
+
+    def _send_error(self, refusal: Refused, request_id: RequestId = None) -> None:
+        self.hub.tally.refusals[refusal.reason] += 1
+        self.hub.journal.post(self.connection, with_id(encode(Error.of(refusal)), request_id))
+
+    def _close_with_error(self, refusal: Refused) -> None:
+        self._send_error(refusal)
+        self.dismiss(refusal.reason, str(refusal))
 
     async def _see_through(self, request: Request, waiting: Awaitable[None]) -> None:
         try:
@@ -167,10 +225,12 @@ class Session:
             case _:
                 log.error("a %s request failed", type(request).__name__, exc_info=error)
                 refusal = Refused(Reason.SERVER_BUG, "The server went wrong, and has logged it.")
+        self.hub.tally.refusals[refusal.reason] += 1
         self.reply(request, Error.of(refusal), ANY_ROOM)
 
     def _leave(self) -> None:
         self._has_left = True
+        self._stop_first_request_timer()
         hub = self.hub
         for room in list(self.watching):
             self.unwatch(room)

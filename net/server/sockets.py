@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from net.server.settings import StartupError
 
 LOOPBACK = ("127.0.0.1", "::1")
+ANYWHERE = ("0.0.0.0", "::")
 BACKLOG = 4096
 
 # Accepted sockets inherit these. A silent link is given up after about 35 seconds.
@@ -33,7 +34,9 @@ def listen(hosts: Sequence[str], port: int) -> list[socket.socket]:
                 cause = (error.strerror or str(error)).partition(" (while")[0]
                 raise StartupError(f"Cannot listen on {hosts[0]} port {port}: {cause}.") from None
             if not tries_left:
-                raise StartupError(f"Port {port} is in use. Choose another with --port.") from None
+                raise StartupError(
+                    f"Port {port} is in use. Choose another, or stop what has it."
+                ) from None
 
 
 def _listen_on_each(hosts: Sequence[str], port: int) -> list[socket.socket]:

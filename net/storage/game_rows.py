@@ -1,6 +1,7 @@
 """A game's record as a row of `games`, and back."""
 
 from functools import lru_cache
+from typing import Any
 
 from game_core import Clock, Ending, Game, Mark, Outcome, TimeControl
 from game_core.notation import parse_rules, rules_name
@@ -9,8 +10,9 @@ from net.storage.records import GameRecord, Seat
 
 _COLUMNS = (
     *("id", "moves", "x_ms", "o_ms"),
-    *("code", "public", "rules", "initial", "increment", "created_at"),
-    *("x_id", "x_name", "x_can_return", "o_id", "o_name", "o_can_return"),
+    *("code", "public", "password_hash", "rules", "initial", "increment", "created_at"),
+    *("x_id", "x_name", "x_can_return", "x_registered"),
+    *("o_id", "o_name", "o_can_return", "o_registered"),
     *("ending", "winner", "ended_at"),
 )
 SELECT = f"SELECT {', '.join(_COLUMNS)} FROM games"
@@ -38,6 +40,7 @@ def whole_row(record: GameRecord) -> Row:
         *moves_row(record),
         record.code,
         record.public,
+        record.password_hash,
         _rules_name(record.game.rules),
         *((control.initial, control.increment) if control else (None, None)),
         record.created_at,
@@ -63,25 +66,29 @@ def record_of(row: Row) -> GameRecord:
     if column["initial"] is not None:
         control = TimeControl(column["initial"], column["increment"])
         clock = Clock(column["x_ms"], column["o_ms"], Clock.new(control).increment_ms)
-    x, o = (
-        Seat(column[f"{side}_id"], column[f"{side}_name"], bool(column[f"{side}_can_return"]))
-        if column[f"{side}_id"]
-        else None
-        for side in "xo"
-    )
     return GameRecord(
         id=column["id"],
         code=column["code"],
         public=bool(column["public"]),
+        password_hash=column["password_hash"],
         game=game,
         control=control,
         clock=clock,
-        x=x,
-        o=o,
+        x=_seat_of(column, "x"),
+        o=_seat_of(column, "o"),
         created_at=column["created_at"],
         ended_at=column["ended_at"],
     )
 
 
 def _seat_columns(seat: Seat | None) -> Row:
-    return (seat.player_id, seat.name, seat.can_return) if seat else (None, None, None)
+    if seat is None:
+        return None, None, None, None
+    return seat.player_id, seat.name, seat.can_return, seat.is_registered
+
+
+def _seat_of(column: dict[str, Any], side: str) -> Seat | None:
+    if column[f"{side}_id"] is None:
+        return None
+    flags = bool(column[f"{side}_can_return"]), bool(column[f"{side}_registered"])
+    return Seat(column[f"{side}_id"], column[f"{side}_name"], *flags)

@@ -22,6 +22,12 @@ class PlayerRecord(Struct, frozen=True, gc=False):
     name: str
     can_return: bool = True
     """False for a guest, who has no token and is not stored."""
+    is_registered: bool = False
+
+
+class AccountRecord(Struct, frozen=True, gc=False):
+    player: PlayerRecord
+    password_hash: str
 
 
 class Seat(Struct, frozen=True, gc=False):
@@ -30,16 +36,18 @@ class Seat(Struct, frozen=True, gc=False):
     player_id: str
     name: str
     can_return: bool
+    is_registered: bool
 
     @staticmethod
     def of(player: PlayerRecord) -> "Seat":
-        return Seat(player.id, player.name, player.can_return)
+        return Seat(player.id, player.name, player.can_return, player.is_registered)
 
 
 class GameRecord(Struct, frozen=True, gc=False, kw_only=True):
     id: str
     code: str
     public: bool
+    password_hash: str | None = None
     game: Game
     control: TimeControl | None
     clock: Clock | None

@@ -7,22 +7,33 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
     (
         """CREATE TABLE players (
             id TEXT PRIMARY KEY,
-            name TEXT NOT NULL
+            name TEXT NOT NULL,
+            password_hash TEXT
+        ) WITHOUT ROWID""",
+        """CREATE TABLE name_keys (
+            key TEXT PRIMARY KEY,
+            player_id TEXT NOT NULL
+        ) WITHOUT ROWID""",
+        """CREATE TABLE bans (
+            target TEXT PRIMARY KEY,
+            label TEXT NOT NULL
         ) WITHOUT ROWID""",
         """CREATE TABLE tokens (
             hash TEXT PRIMARY KEY,
             player_id TEXT NOT NULL
         ) WITHOUT ROWID""",
+        "CREATE INDEX tokens_by_player ON tokens (player_id)",
         """CREATE TABLE games (
             id TEXT PRIMARY KEY,
             code TEXT NOT NULL,
             public BOOLEAN NOT NULL,
+            password_hash TEXT,
             rules TEXT NOT NULL,
             initial DOUBLE PRECISION,
             increment DOUBLE PRECISION,
             created_at DOUBLE PRECISION NOT NULL,
-            x_id TEXT, x_name TEXT, x_can_return BOOLEAN,
-            o_id TEXT, o_name TEXT, o_can_return BOOLEAN,
+            x_id TEXT, x_name TEXT, x_can_return BOOLEAN, x_registered BOOLEAN,
+            o_id TEXT, o_name TEXT, o_can_return BOOLEAN, o_registered BOOLEAN,
             moves TEXT NOT NULL,
             x_ms BIGINT,
             o_ms BIGINT,

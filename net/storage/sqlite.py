@@ -62,9 +62,23 @@ class Sqlite:
         self._connection.close()
 
 
+def copy_database(source: Path, destination: Path) -> None:
+    """Copy one moment of a database that a server may be writing to."""
+    open_private(destination, "xb").close()
+    try:
+        with _read_only(source) as original, closing(sqlite3.connect(destination)) as copy:
+            original.backup(copy)
+    except sqlite3.Error as error:
+        raise StorageError(str(error)) from error
+
+
+def _read_only(path: Path) -> closing[sqlite3.Connection]:
+    return closing(sqlite3.connect(f"{path.absolute().as_uri()}?mode=ro", uri=True))
+
+
 def _inspect(path: Path) -> None:
     """Refuse a file that is not ours, is damaged or is too new, before writing to it."""
-    with closing(sqlite3.connect(f"{path.absolute().as_uri()}?mode=ro", uri=True)) as database:
+    with _read_only(path) as database:
         if not database.execute("SELECT 1 FROM sqlite_master").fetchall():
             return
         if database.execute("PRAGMA application_id").fetchone() != (_APPLICATION_ID,):

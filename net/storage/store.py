@@ -4,10 +4,12 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from net.storage import game_rows
-from net.storage.database import Database, Statement
-from net.storage.records import GameRecord, PlayerRecord
+from net.storage.database import Database, Row, Statement
+from net.storage.records import AccountRecord, GameRecord, PlayerRecord
 from net.storage.schema import migrate
 from net.storage.sqlite import Sqlite
+
+_PLAYERS_BY = "SELECT id, name, password_hash FROM players JOIN"
 
 
 class Store:
@@ -56,6 +58,22 @@ class Store:
 
     async def player_with_token(self, token_hash: str) -> PlayerRecord | None:
         rows = await self._database.fetch(
-            "SELECT id, name FROM players JOIN tokens ON player_id = id WHERE hash = $1", token_hash
+            f"{_PLAYERS_BY} tokens ON player_id = id WHERE hash = $1", token_hash
         )
-        return PlayerRecord(*rows[0]) if rows else None
+        return _player_of(rows[0]) if rows else None
+
+    async def account_with_name(self, name_keys: Sequence[str]) -> AccountRecord | None:
+        """The registered player whose name has any of these keys."""
+        for key in name_keys:
+            sql = f"{_PLAYERS_BY} name_keys ON player_id = id WHERE key = $1"
+            if rows := await self._database.fetch(sql, key):
+                return AccountRecord(_player_of(rows[0]), rows[0][2])
+        return None
+
+    async def bans(self) -> dict[str, str]:
+        return {row[0]: row[1] for row in await self._database.fetch("SELECT * FROM bans")}
+
+
+def _player_of(row: Row) -> PlayerRecord:
+    player_id, name, password_hash = row
+    return PlayerRecord(player_id, name, is_registered=password_hash is not None)

@@ -2,6 +2,8 @@ import re
 import subprocess
 import sys
 
+import pytest
+
 from tests.harness import ROOT
 
 
@@ -11,15 +13,24 @@ def run_random_bot(*arguments):
     return subprocess.Popen(command, stdout=subprocess.PIPE, text=True)
 
 
-def test_two_standard_library_bots_finish_a_game(server_process):
-    port = server_process().port
-    with run_random_bot(port) as host:
-        code = host.stdout.readline().split()[-1]
-        with run_random_bot(port, code) as guest:
+@pytest.mark.parametrize("flags", [[], ["--tls"]])
+def test_two_standard_library_bots_finish_a_game(server_process, flags):
+    url = server_process(*flags).url
+    with run_random_bot(url) as host:
+        game_id = host.stdout.readline().split()[-1]
+        with run_random_bot(f"{url}/{game_id}") as guest:
             results = [bot.stdout.read().splitlines()[-1] for bot in (host, guest)]
     assert (host.returncode, guest.returncode) == (0, 0)
     assert results[0] == results[1]
     assert re.fullmatch("Winner: (X|O|nobody)", results[0])
+
+
+def test_the_standard_library_bot_checks_the_fingerprint(server_process):
+    server = server_process("--tls")
+    with run_random_bot(f"tls://{'0' * 32}@127.0.0.1:{server.port}") as bot:
+        assert bot.stdout.read() == ""
+    assert bot.returncode == 1
+    assert "opened" not in server.log
 
 
 def test_the_library_pages_examples_run(server_process):

@@ -3,11 +3,13 @@
 from collections.abc import Mapping
 
 from net.protocol import requests
-from net.server.handlers import chat, greeting, playing, seating
+from net.server.handlers import accounts, chat, greeting, playing, seating
 from net.server.session import Handler
 
 HANDLERS: Mapping[type[requests.Request], Handler] = {
-    requests.Hello: greeting.hello,
+    requests.Hello: accounts.hello,
+    requests.Register: accounts.register,
+    requests.SignIn: accounts.sign_in,
     requests.Ping: greeting.ping,
     requests.Help: greeting.explain,
     requests.Create: seating.create,

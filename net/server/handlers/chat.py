@@ -7,8 +7,6 @@ from net.protocol.requests import Say
 from net.protocol.text import clean
 from net.server.session import Session
 
-_MAX_CHAT_LENGTH = 500
-
 
 async def say(session: Session, request: Say) -> None:
     room = await session.hub.rooms.with_id(request.game_id)
@@ -16,8 +14,10 @@ async def say(session: Session, request: Say) -> None:
     if mark is None and room not in session.watching:
         raise Refused(Reason.NOT_A_PLAYER, "Join or watch a game to chat in it.")
     text = clean(request.text)
-    if not 1 <= len(text) <= _MAX_CHAT_LENGTH:
-        raise Refused(Reason.BAD_REQUEST, f"Chat `text` has 1 to {_MAX_CHAT_LENGTH} characters.")
+    longest = session.hub.settings.max_chat_length
+    if not 1 <= len(text) <= longest:
+        raise Refused(Reason.BAD_REQUEST, f"Chat `text` has 1 to {longest} characters.")
+    session.hub.limits.chatter.spend(session.player.id)
     line = encode(Chat(room.record.id, session.player.name, text, mark))
     session.reply_with_line(request, line, room)
     session.hub.audience.tell(room, line, but=session, subject=room)

@@ -13,15 +13,18 @@ from net.server.session import Session
 from net.storage import GameRecord, Seat, new_id
 
 
-def create(session: Session, request: Create) -> None:
+async def create(session: Session, request: Create) -> None:
     hub = session.hub
-    _refuse_password(request.password)
     rules = rules_of(request.rules)
     if request.computer is not None:
         raise Refused(Reason.LEVEL_UNAVAILABLE, "This server has no computer player.")
-    code = hub.rooms.free_code() if request.code is None else clean_code(request.code)
-    if hub.rooms.with_code(code) is not None:
-        raise Refused(Reason.CODE_IN_USE, "That code is in use. Choose another, or give none.")
+    check_room_for_a_game(session)
+    hub.limits.check_disk()
+    hub.limits.new_games.spend(session.origin)
+    password_hash = None
+    if request.password is not None:
+        password_hash = await hub.keyring.hash(request.password, session.origin)
+    code = hub.rooms.free_code() if request.code is None else _claim_code(session, request.code)
     wanted = request.mark or "X"
     mark = secrets.choice(list(Mark)) if wanted == "random" else Mark(wanted.upper())
     control = request.clock.to_control() if request.clock else None
@@ -30,6 +33,7 @@ def create(session: Session, request: Create) -> None:
         id=new_id(),
         code=code,
         public=bool(request.public),
+        password_hash=password_hash,
         game=Game.new(rules),
         control=control,
         clock=Clock.new(control) if control else None,
@@ -51,6 +55,7 @@ async def join(session: Session, request: Join) -> None:
         free = Mark.X if record.x is None else Mark.O
         if request.mark is not None and request.mark.upper() != free:
             raise Refused(Reason.MARK_TAKEN, f"{free.opponent} is taken. You can play {free}.")
+        check_room_for_a_game(session)
         session.unwatch(room)
         session.hub.referee.seat(room, free, Seat.of(session.player), by=session)
     session.reply_with_game(request, room)
@@ -59,6 +64,9 @@ async def join(session: Session, request: Join) -> None:
 async def watch(session: Session, request: Watch) -> None:
     room = await _find(session, request)
     if room.mark_of(session.player.id) is None:
+        most = session.hub.settings.max_watched
+        if len(session.watching) >= most and room not in session.watching:
+            raise Refused(Reason.TOO_MANY_GAMES, f"You can watch {most} games at once.")
         session.watch(room)
     session.reply_with_game(request, room)
 
@@ -69,8 +77,8 @@ async def unwatch(session: Session, request: Unwatch) -> None:
 
 
 async def get(session: Session, request: Get) -> None:
-    _refuse_password(request.password)
-    session.reply_with_game(request, await session.hub.rooms.with_id(request.game_id))
+    room = await session.hub.rooms.with_id(request.game_id)
+    session.reply_with_game(request, await _unlock(session, room, request.password))
 
 
 def rules_of(wanted: str | BoardSpec | None) -> Rules:
@@ -79,18 +87,42 @@ def rules_of(wanted: str | BoardSpec | None) -> Rules:
     return Rules.named(wanted) if isinstance(wanted, str) else wanted.to_rules()
 
 
+def check_room_for_a_game(session: Session) -> None:
+    most = session.hub.settings.max_games
+    if len(session.hub.rooms.of_player(session.player.id)) >= most:
+        raise Refused(Reason.TOO_MANY_GAMES, f"You have {most} unfinished games. End one first.")
+
+
+def _claim_code(session: Session, wanted: str | int) -> str:
+    code, guesses = clean_code(wanted), session.hub.limits.guesses
+    # Hearing that a code is in use is as good as guessing it.
+    guesses.check(session.origin)
+    if session.hub.rooms.with_code(code) is not None:
+        guesses.spend(session.origin)
+        raise Refused(Reason.CODE_IN_USE, "That code is in use. Choose another, or give none.")
+    return code
+
+
 async def _find(session: Session, request: Join | Watch) -> Room:
-    _refuse_password(request.password)
+    hub = session.hub
     if request.game_id is not None and request.code is None:
-        return await session.hub.rooms.with_id(request.game_id)
+        return await _unlock(session, await hub.rooms.with_id(request.game_id), request.password)
     if request.code is None or request.game_id is not None:
         raise Refused(Reason.BAD_REQUEST, "Give either a `code` or a `game_id`.")
-    room = session.hub.rooms.with_code(clean_code(request.code))
-    if room is None:
+    code = clean_code(request.code)
+    hub.limits.guesses.check(session.origin)
+    if (room := hub.rooms.with_code(code)) is None:
+        hub.limits.guesses.spend(session.origin)
         raise Refused(Reason.NO_SUCH_GAME, "There is no such room. Check the code with its host.")
-    return room
+    return await _unlock(session, room, request.password)
 
 
-def _refuse_password(password: str | None) -> None:
-    if password is not None:
-        raise Refused(Reason.BAD_REQUEST, "Rooms on this server take no `password`.")
+async def _unlock(session: Session, room: Room, password: str | None) -> Room:
+    """The room as it stands once the password has been checked."""
+    stored = room.record.password_hash
+    if stored is None or room.mark_of(session.player.id) or room in session.watching:
+        return room
+    if password is None:
+        raise Refused(Reason.WRONG_PASSWORD, "That room has a password. Ask its host for it.")
+    await session.hub.keyring.check(password, stored, session.origin, "That password is wrong.")
+    return await session.hub.rooms.with_id(room.record.id)

@@ -139,7 +139,7 @@ async def test_the_next_start_gets_the_game_back_even_if_it_has_ended(server, co
     playing.release()
     await bob.do("resign", game_id=game.id)
     again = Identity.claim()
-    assert again.servers_with_live_games == [Address(port=server.port)]
+    assert again.servers_with_live_games == [server.address]
     async with client_of(server, identity=again) as ada:
         assert [(g.id, g.outcome.winner) for g in ada.resumed] == [(game.id, Mark.X)]
     assert again.servers_with_live_games == []

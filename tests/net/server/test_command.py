@@ -53,5 +53,6 @@ def test_by_default_it_is_on_loopback_with_its_files_in_the_users_folder():
         process.terminate()
         others = process.stdout.read().splitlines()
     port = int(first.removeprefix("listening on tcp://127.0.0.1:"))
-    assert others in ([], [f"listening on tcp://[::1]:{port}"])
+    assert others[:-1] in ([], [f"listening on tcp://[::1]:{port}"])
+    assert "To let friends in, add --public" in others[-1]
     assert user_folder("server", "games.sqlite3").exists()

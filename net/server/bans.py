@@ -1,0 +1,42 @@
+"""Who is kept out: addresses, networks and players."""
+
+from ipaddress import IPv4Network, IPv6Network, ip_address, ip_network
+
+Network = IPv4Network | IPv6Network
+
+
+def as_network(text: str) -> Network | None:
+    """An address or a CIDR range. One IPv6 address stands for its /64. None for anything else."""
+    try:
+        network = ip_network(text, strict=False)
+    except ValueError:
+        return None
+    is_one_customer = network.version == 6 and "/" not in text and not network.is_loopback
+    return network.supernet(new_prefix=64) if is_one_customer else network
+
+
+class Bans:
+    def __init__(self, labels: dict[str, str]) -> None:
+        self.labels = labels
+        """For each banned network or player id, what the operator called it."""
+        self._index()
+
+    def add(self, target: str, label: str) -> None:
+        self.labels[target] = label
+        self._index()
+
+    def remove(self, target: str) -> None:
+        del self.labels[target]
+        self._index()
+
+    def covers_host(self, host: str) -> bool:
+        if not self._networks:
+            return False
+        ip = ip_address(host)
+        return any(ip in network for network in self._networks)
+
+    def covers_player(self, player_id: str) -> bool:
+        return player_id in self.labels
+
+    def _index(self) -> None:
+        self._networks = list(filter(None, map(as_network, self.labels)))
