@@ -6,7 +6,7 @@ from collections.abc import Callable, Coroutine
 from tui_client.glyphs import Look
 from tui_client.intents import Intent
 from tui_client.screens.base import Screen
-from tui_client.screens.dialogs import Question
+from tui_client.screens.dialogs import DialogAsker, Question
 from tui_client.screens.game import GameScreen
 from tui_client.screens.home import HomeScreen
 from tui_client.screens.opening import OpeningScreen
@@ -20,6 +20,7 @@ class App:
     def __init__(self, session: Session, look: Look) -> None:
         self.session = session
         self.look = look
+        self.asker = DialogAsker(self)
         self.screen: Screen = OpeningScreen(self)
         self.redraw: Callable[[], None] = lambda: None
         self.ended: asyncio.Future[None] = asyncio.get_running_loop().create_future()
@@ -29,7 +30,7 @@ class App:
         """With an intent, a failure to reach its game ends the client."""
 
         async def enter(intent: Intent) -> None:
-            self.sit_at(await self.session.open(intent))
+            self.sit_at(await self.session.open(intent, self.asker))
 
         if intent is None:
             self.go_home().resume()

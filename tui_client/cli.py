@@ -2,16 +2,18 @@
 
 import sys
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any, TypeVar
 
 import click
 
-from game_core import Mark, Rules, TimeControl
+from game_core import Mark, Rules
 from game_core.notation import parse_clock, parse_rules
 from net.protocol import DEFAULT_PORT
+from net.protocol.address import Address
 from net.protocol.errors import Refused
 from net.protocol.text import clean_code, clean_name
-from tui_client.intents import Host, Intent, Join, Options, Watch
+from tui_client.intents import Host, Intent, Join, Options, Room, Watch
 
 Function = TypeVar("Function", bound=Callable[..., None])
 
@@ -32,8 +34,6 @@ class Parsed(click.ParamType):  # type: ignore[type-arg]
 
 
 def _checked_address(text: str) -> str:
-    from net.client import Address
-
     Address.parse(text)
     return text
 
@@ -53,7 +53,7 @@ def _shared_options(command: Function) -> Function:
         "--address",
         type=Parsed(_checked_address),
         metavar="HOST[:PORT]",
-        help="The server to play on.  [default: this machine]",
+        help="The server, or the tls:// address that it prints.  [default: this machine]",
     )
     port = option(
         "-p",
@@ -69,6 +69,17 @@ def _shared_options(command: Function) -> Function:
         help="What others see you as.  [default: as last time, or made up]",
     )
     return address(port(name(command)))
+
+
+def _password_option(about: str) -> Callable[[Function], Function]:
+    return click.option(
+        "--password", type=Parsed(str.strip), is_flag=False, flag_value="", help=about
+    )
+
+
+def _room_parameters(command: Function) -> Function:
+    room = click.argument("words", nargs=-1, required=True, metavar="CODE|INVITE")
+    return room(_password_option("The room's password.  [default: ask if needed]")(command))
 
 
 @click.group(invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]})
@@ -96,30 +107,56 @@ def main(context: click.Context) -> None:
 @click.option(
     "--clock", type=Parsed(parse_clock), metavar="3+2", help="Minutes each, plus seconds a move."
 )
+@_password_option("A password for the room. With no text after it, you are asked.")
+@click.option(
+    "--public", is_flag=True, help="Run a server that other machines can reach, with TLS."
+)
+@click.option(
+    "--advertise",
+    type=Parsed(_checked_address),
+    metavar="HOST[:PORT]",
+    help="With --public: the address for the invite.  [default: this machine's]",
+)
 @_shared_options
-def host(game: Rules, code: str | None, mark: Mark | None, clock: TimeControl | None) -> None:
+def host(game: Rules, **wishes: Any) -> None:
     """Start a game, and get a code for a friend.
 
     GAME is tictactoe (the default), connect4, gomoku, or any board as COLUMNSxROWSxLINE with a
     final g for gravity, such as 9x7x5g.
     """
-    _play(Host(game, code, mark, clock))
+    wish = Host(game, **wishes)
+    if wish.advertise and not wish.public:
+        raise click.UsageError("--advertise goes with --public.")
+    if wish.public and _options().address:
+        raise click.UsageError("--public runs a server here, so it cannot go with -i.")
+    _play(wish)
 
 
 @main.command()
-@click.argument("code", nargs=-1, required=True, metavar="CODE")
+@_room_parameters
 @_shared_options
-def join(code: tuple[str, ...]) -> None:
-    """Join a friend's game by its code."""
-    _play(Join("".join(code)))
+def join(words: tuple[str, ...], password: str | None) -> None:
+    """Join a friend's game by its code or its invite."""
+    _play(Join(_room(words), password))
 
 
 @main.command()
-@click.argument("code", nargs=-1, required=True, metavar="CODE")
+@_room_parameters
 @_shared_options
-def watch(code: tuple[str, ...]) -> None:
-    """Watch a game by its code."""
-    _play(Watch("".join(code)))
+def watch(words: tuple[str, ...], password: str | None) -> None:
+    """Watch a game by its code or its invite."""
+    _play(Watch(_room(words), password))
+
+
+def _room(words: tuple[str, ...]) -> Room:
+    try:
+        return Room.parse(" ".join(words))
+    except ValueError as error:
+        raise click.UsageError(str(error)) from None
+
+
+def _options() -> Options:
+    return Options(**click.get_current_context().meta.get(__name__, {}))
 
 
 def _play(intent: Intent | None) -> None:
@@ -131,7 +168,9 @@ def _play(intent: Intent | None) -> None:
     from tui_client.display import run_full_screen
     from tui_client.session import TROUBLES
 
-    options = Options(**click.get_current_context().meta.get(__name__, {}))
+    options = _options()
+    if isinstance(intent, Join | Watch) and intent.room.server is not None:
+        options = replace(options, address=intent.room.server.url)
     try:
         asyncio.run(run_full_screen(options, intent))
     except TROUBLES as trouble:

@@ -11,7 +11,7 @@ from urwid.display.raw import Screen
 from net.client import Identity
 from tui_client.app import App
 from tui_client.glyphs import ASCII, UNICODE, Look
-from tui_client.intents import Intent, Options, Watch
+from tui_client.intents import Intent, Options, labels_of
 from tui_client.session import Session
 from tui_client.theme import DARK
 from tui_client.widgets.chrome import framed, text
@@ -73,8 +73,8 @@ class Window(urwid.Widget):
 
 
 async def run_full_screen(options: Options, intent: Intent | None) -> None:
-    # A watcher must not walk off with the seat of a player who is about to come back.
-    identity = Identity.claim(name=options.name, resume=not isinstance(intent, Watch))
+    labels = None if intent is None else labels_of(intent, options.server)
+    identity = Identity.claim(name=options.name, labels=labels)
     terminal = Screen(bracketed_paste_mode=True)
     terminal.set_input_timeouts(complete_wait=_ESCAPE_WAIT_SECONDS)
     glyphs = UNICODE if urwid.get_encoding_mode() == "utf8" else ASCII

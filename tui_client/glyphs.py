@@ -21,10 +21,11 @@ class Glyphs:
     right_arrow: str
     up_arrow: str
     down_arrow: str
+    registered: str
 
 
-UNICODE = Glyphs(" ▀▄█", "─", "│", "╭┬╮", "├┼┤", "╰┴╯", "●", "·", "◂", "▸", "▲", "▼")
-ASCII = Glyphs(" '.#", "-", "|", "+++", "+++", "+++", "o", ".", "<", ">", "^", "v")
+UNICODE = Glyphs(" ▀▄█", "─", "│", "╭┬╮", "├┼┤", "╰┴╯", "●", "·", "◂", "▸", "▲", "▼", "✓")
+ASCII = Glyphs(" '.#", "-", "|", "+++", "+++", "+++", "o", ".", "<", ">", "^", "v", "*")
 
 
 @dataclass(frozen=True)

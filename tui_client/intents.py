@@ -1,8 +1,11 @@
 """What a player has asked for, on the command line or on the home screen."""
 
-from dataclasses import dataclass
+import re
+from dataclasses import dataclass, field
 
 from game_core import Mark, Rules, TimeControl
+from net.protocol import DEFAULT_PORT
+from net.protocol.address import Address, Invite
 
 
 @dataclass(frozen=True)
@@ -13,6 +16,11 @@ class Options:
     port: int | None = None
     name: str | None = None
 
+    @property
+    def server(self) -> Address:
+        port = self.port or DEFAULT_PORT
+        return Address.parse(self.address, port) if self.address else Address(port=port)
+
 
 @dataclass(frozen=True)
 class Host:
@@ -20,16 +28,56 @@ class Host:
     code: str | None = None
     mark: Mark | None = None
     clock: TimeControl | None = None
+    password: str | None = field(default=None, repr=False)
+    """If empty, the player is asked for one."""
+    public: bool = False
+    advertise: str | None = None
+
+
+@dataclass(frozen=True)
+class Room:
+    key: str
+    """A code, or a game's id."""
+    server: Address | None = None
+    """Known only from an invite."""
+
+    @staticmethod
+    def parse(text: str) -> "Room":
+        """A code, an id or an invite, even with its command in front. Raises ValueError."""
+        text = re.sub(r"(?i)^\s*inarow\s+(join|watch)\s", "", text)
+        if Invite.is_one(text):
+            invite = Invite.parse(text)
+            return Room(invite.game_id, invite.address)
+        return Room(re.sub(r"\s|(?<=\d)-(?=\d)", "", text).lower())
 
 
 @dataclass(frozen=True)
 class Join:
-    code: str
+    room: Room
+    password: str | None = field(default=None, repr=False)
 
 
 @dataclass(frozen=True)
 class Watch:
-    code: str
+    room: Room
+    password: str | None = field(default=None, repr=False)
 
 
 Intent = Host | Join | Watch
+
+
+def labels_of(intent: Intent, server: Address) -> list[str]:
+    """What a game left by an earlier run must be labelled to be the one meant, best first."""
+    match intent:
+        case Host(rules, code, mark, clock, public=public):
+            board = f"host {server} {rules}"
+            return [f"{board} {code} {mark} {clock} {public}", f"{board} {code}"]
+        case Join(room):
+            return [f"join {server} {room.key}", room_label(room.key, server)]
+        case Watch():
+            # A watcher must not walk off with the seat of a player who is about to come back.
+            return []
+
+
+def room_label(key: str, server: Address) -> str:
+    return f"room {server} {key}"

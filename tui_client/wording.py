@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 from game_core import Ending, Mark, Outcome
 from game_core.notation import clock_name, rules_title
-from net.client import Address, RemoteGame, Status
+from net.client import Address, Client, RemoteGame, Status
 from net.protocol import DEFAULT_PORT
+from net.protocol.messages import Farewell
 from tui_client.table import Table
 
 _ENDINGS = {
@@ -17,6 +18,16 @@ _ENDINGS = {
     Ending.ABANDONED: "{loser} left the game.",
     Ending.AGREEMENT: "Both players agreed.",
 }
+_FAREWELLS: dict[object, str] = {
+    Farewell.KICKED: "Kicked.",
+    Farewell.BANNED: "Banned.",
+    Farewell.SERVER_FULL: "Server full.",
+}
+
+
+class Invitation(NamedTuple):
+    caption: str
+    invite: str
 
 
 class Headline(NamedTuple):
@@ -40,9 +51,30 @@ def link_trouble(table: Table) -> str:
     """What is wrong with the connection, while that matters to the game."""
     if table.remote.outcome is not None or table.client.status is Status.CONNECTED:
         return ""
+    why = farewell(table.client)
     if table.client.status is Status.RECONNECTING:
-        return f"Reconnecting to {table.client.address}... Your game is saved."
-    return f"Disconnected. {table.client.failure}"
+        return f"{why} Reconnecting to {table.client.address}... Your game is saved.".lstrip()
+    return why or f"Disconnected. {table.client.failure}"
+
+
+def farewell(client: Client | None) -> str:
+    """Why the server is keeping this player out, if it is."""
+    if client is None or client.status is Status.CONNECTED:
+        return ""
+    kind = _FAREWELLS.get(getattr(client.failure, "reason", None))
+    return f"{kind} {client.failure}" if kind else ""
+
+
+def invitation(table: Table) -> Invitation | None:
+    """None once the game is over, and where a code is all that anyone could need."""
+    remote = table.remote
+    address = table.client.invite_to(remote).address
+    if remote.outcome is not None or (address.is_loopback and address.scheme == "tcp"):
+        return None
+    command = "inarow watch" if remote.has_started else "inarow join"
+    notes = ["this network only"] * address.is_private + ["has a password"] * remote.has_password
+    caption = f"Invite for {command}" + (f" ({', '.join(notes)})" if notes else "")
+    return Invitation(f"{caption}:", remote.invite)
 
 
 def game_title(remote: RemoteGame) -> str:

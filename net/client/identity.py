@@ -5,6 +5,7 @@ One running client holds one identity, so two terminals never take each other's 
 
 import itertools
 import random
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import BinaryIO
 
@@ -33,6 +34,26 @@ class Account(msgspec.Struct):
 class _Saved(msgspec.Struct):
     name: str = msgspec.field(default_factory=made_up_name)
     accounts: dict[str, Account] = msgspec.field(default_factory=dict)
+    is_registered: bool = False
+    labels: dict[str, set[str]] = msgspec.field(default_factory=dict)
+    """By game id."""
+
+    @property
+    def live_games(self) -> set[str]:
+        return {game for account in self.accounts.values() for game in account.live_games}
+
+    def rank(self, name: str | None, labels: Sequence[str] | None) -> tuple[int, ...] | None:
+        """How well this identity suits a claim: lower is better, and None is not at all."""
+        is_renamed = name is not None and name.casefold() != self.name.casefold()
+        live = self.live_games
+        if is_renamed and (live or self.is_registered):
+            return None
+        if not live:
+            return 1, is_renamed, not self.is_registered
+        if labels is None:
+            return (0,)
+        own = {label for game in live for label in self.labels.get(game, ())}
+        return next(((0, place) for place, label in enumerate(labels) if label in own), None)
 
 
 class Identity:
@@ -46,24 +67,18 @@ class Identity:
 
     @staticmethod
     def claim(
-        root: Path | None = None, *, name: str | None = None, resume: bool = True
+        root: Path | None = None, *, name: str | None = None, labels: Sequence[str] | None = None
     ) -> "Identity":
         """Lock a saved identity, or make one if all are in use. Raises OSError.
 
-        It prefers one with a live game. Asked for a `name`, it prefers that one, and leaves
-        alone the live games of any other. Without `resume` it leaves all live games alone.
+        It prefers one with a live game. With `labels`, that game must carry one of them, the
+        earlier the better. It never gives `name` to one that is registered or in a game.
         """
         root = root or user_folder("players")
         make_folder(root)
         saved = {folder: _read(folder) for folder in sorted(root.iterdir()) if folder.is_dir()}
-        is_busy = {
-            folder: any(account.live_games for account in identity.accounts.values())
-            for folder, identity in saved.items()
-        }
-        suitable = sorted(
-            (f for f in saved if not is_busy[f] or (resume and name in (None, saved[f].name))),
-            key=lambda folder: (saved[folder].name != name, not is_busy[folder]),
-        )
+        ranks = {f: rank for f in saved if (rank := saved[f].rank(name, labels)) is not None}
+        suitable = sorted(ranks, key=ranks.__getitem__)
         new = (root / str(number) for number in itertools.count(1))
         for folder in itertools.chain(suitable, (f for f in new if f not in saved)):
             make_folder(folder)
@@ -94,6 +109,17 @@ class Identity:
         self._saved.name = name
         self.save()
         return account
+
+    def label(self, game_id: str, labels: Iterable[str]) -> None:
+        """Note what a later `claim` may ask for a live game by."""
+        saved, live = self._saved, self._saved.live_games
+        saved.labels.setdefault(game_id, set()).update(labels)
+        saved.labels = {game: known for game, known in saved.labels.items() if game in live}
+        self.save()
+
+    def note_registered(self) -> None:
+        self._saved.is_registered = True
+        self.save()
 
     def save(self) -> None:
         if self.folder is not None:

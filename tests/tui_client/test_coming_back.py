@@ -31,10 +31,26 @@ def test_a_killed_host_restarts_its_own_server(match, terminal, free_port, priva
 
     ada = terminal(*again, "-p", free_port)
 
+    ada.wait_for("Your turn")
     bob.wait_for("ada's turn")
     take_turns(ada, bob, "3")
     ada.wait_for("You win")
     assert list(private_home.rglob(f"hosted/{free_port}"))
+
+
+def test_killed_clients_get_their_own_seats_and_no_other(server_process, match, terminal):
+    port = server_process().port
+    ada, bob = match(port)
+    ada.kill()
+    bob.kill()
+    terminal("host", "--code", 5, "-p", port, "--name", "cy").wait_for("Waiting")
+    stranger = terminal("join", 5, "-p", port)
+    stranger.wait_for("cy's turn")
+    assert "ada" not in stranger.text
+    assert "bob" not in stranger.text
+
+    terminal("join", "12-34", "-p", port).wait_for("O bob (you)")
+    terminal("host", "--code", 1234, "-p", port).wait_for("X ada (you)")
 
 
 def test_a_game_outlives_its_server(server_process, match):

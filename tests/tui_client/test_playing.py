@@ -100,7 +100,7 @@ def test_two_terminals_meet_from_the_home_screen(terminal, free_port):
     host.press(DOWN, ENTER)
     code = host.wait_for_match(r"Code (\d{6})")[1]
     guest.wait_for("Join a game")
-    guest.press(UP, UP, ENTER, "1", ENTER)
+    guest.press(DOWN * 3, ENTER, "1", ENTER)
     guest.wait_for("no such room")
     guest.press(ENTER, f"{code[:3]} {code[3:]}", ENTER)
 

@@ -1,5 +1,6 @@
 """A game, played or watched: the board, the sidebar and the status line."""
 
+import shlex
 from collections.abc import Callable, Coroutine
 from functools import partial
 from typing import TYPE_CHECKING
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
     from tui_client.app import App
 
 _SIDEBAR_WIDTHS = (24, 44)
+_HEIGHT_WITH_LINES_TO_SPARE = 20
 _STEPS = {Command.LEFT: (-1, 0), Command.RIGHT: (1, 0), Command.UP: (0, -1), Command.DOWN: (0, 1)}
 
 
@@ -39,7 +41,8 @@ class GameScreen(Screen):
     def view(self, size: Size) -> urwid.Widget:
         table, look = self._table, self.app.look
         status = self._status()
-        width, height = size[0], size[1] - 1 - status.rows((size[0],))
+        above = urwid.Pile([self._title_bar(), *self._invite(size)])
+        width, height = size[0], size[1] - above.rows((size[0],)) - status.rows((size[0],))
         side_width = min(max(width * 7 // 20, _SIDEBAR_WIDTHS[0]), _SIDEBAR_WIDTHS[1])
         layout = board_layout.fit(table.game.rules, width - side_width, height, table.in_view)
         self._can_scroll = len(layout.columns) * len(layout.rows) < table.game.rules.cells
@@ -48,7 +51,7 @@ class GameScreen(Screen):
         board = Board(table.game, layout, look, cursor, cursor_ink or "line")
         side = sidebar(table, look, self.entry if self.context is Context.TYPING else None, height)
         body = urwid.Columns([board.widget(), (side_width, side)], focus_column=1)
-        return framed(body, above=self._title_bar(), below=status)
+        return framed(body, above=above, below=status)
 
     def actions(self) -> Actions:
         table = self._table
@@ -84,6 +87,19 @@ class GameScreen(Screen):
         elif remote.code and remote.outcome is None:
             right = [("bar", "Code "), ("bar_title", remote.code)]
         return title_bar(wording.game_title(remote), right)
+
+    def _invite(self, size: Size) -> list[urwid.Widget]:
+        """Whole lines with no frame, so that a selection holds the invite and nothing else."""
+        invitation = wording.invitation(self._table)
+        is_in_the_way = self._table.remote.has_started and size[1] < _HEIGHT_WITH_LINES_TO_SPARE
+        if invitation is None or is_in_the_way:
+            return []
+        caption, invite = invitation
+        # In quotes, a shell takes it as one argument even when it is copied with a line break.
+        shown = shlex.quote(invite)
+        if len(shown) > size[0]:
+            shown = f"'{invite}'"
+        return [text(("quiet", f" {caption}")), text(("strong", shown), wrap="any")]
 
     def _status(self) -> urwid.Text:
         table = self._table

@@ -25,7 +25,7 @@ def sidebar(table: Table, look: Look, entry: urwid.Edit | None, height: int) -> 
     panels = [panel(players, "Players", look)]
     if remote.has_started:
         panels.append(panel(_recent_moves(remote), "Moves", look))
-    elif remote.code and remote.outcome is None:
+    elif remote.code and remote.outcome is None and wording.invitation(table) is None:
         panels.append(panel(_invitation(remote.code, table), "Invite", look, is_active=True))
     chat: urwid.Widget = urwid.Frame(
         _chat_log(list(table.chat)[-height:]),
@@ -45,6 +45,8 @@ def _player(remote: RemoteGame, mark: Mark, look: Look) -> urwid.Widget:
         left.append(("quiet", "free seat"))
     else:
         left.append(("strong" if has_turn else "text", player.name))
+        if player.registered:
+            left.append(("accent", f" {look.glyphs.registered}"))
         if mark == remote.you:
             left.append(("quiet", " (you)"))
         elif not player.connected and remote.outcome is None:
@@ -63,9 +65,8 @@ def _recent_moves(remote: RemoteGame) -> urwid.Widget:
 
 
 def _invitation(code: str, table: Table) -> urwid.Widget:
-    address = table.client.address
-    where = "In another terminal:" if address.is_loopback else "Your friend runs:"
-    return text(("quiet", f"{where}\n"), ("strong", wording.join_command(code, address)))
+    command = wording.join_command(code, table.client.address)
+    return text(("quiet", "In another terminal:\n"), ("strong", command))
 
 
 def _chat_log(chat: Sequence[Chat]) -> urwid.Widget:
