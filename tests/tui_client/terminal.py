@@ -20,6 +20,8 @@ ENTER, ESCAPE = "\r", "\x1b"
 UP, DOWN, RIGHT, LEFT = (f"\x1b[{letter}" for letter in "ABCD")
 _PATIENCE_SECONDS = 30
 _COLOUR_SETTINGS = ("NO_COLOR", "FORCE_COLOR", "CLICOLOR", "CLICOLOR_FORCE")
+# Without cached bytecode, every client would compile all that it imports.
+_NOT_INHERITED = (*_COLOUR_SETTINGS, "PYTHONDONTWRITEBYTECODE")
 
 
 def pasted(text):
@@ -40,7 +42,7 @@ class Terminal:
         self._stream = pyte.ByteStream(self.screen)
         self._ours, self._theirs = pty.openpty()
         self._set_size(*size)
-        inherited = {k: v for k, v in os.environ.items() if k not in _COLOUR_SETTINGS}
+        inherited = {k: v for k, v in os.environ.items() if k not in _NOT_INHERITED}
         self.process = subprocess.Popen(
             [COMMAND, *map(str, arguments)],
             stdin=self._theirs,

@@ -45,6 +45,9 @@ def test_a_public_host_is_joined_by_invite_and_comes_back_public(terminal, free_
     ada.kill()
     bob.wait_for("Reconnecting")
     ada = terminal()
+    ada.wait_for(invite)
+    ada.kill()
+    ada = terminal(*public)
 
     ada.wait_for(invite)
     take_turns(ada, bob, "3")
@@ -71,7 +74,7 @@ def test_an_unknown_certificate_is_asked_about_once(server_process, terminal):
     fingerprint = server.banner.split()[-1]
     wary = terminal("join", 1, "-p", server.port)
     plain = terminal("join", 1, "-i", f"tcp://127.0.0.1:{server.port}")
-    fails_with(plain, "TLS")
+    fails_with(plain, "That port wants TLS")
     for key, outcome in [("n", "you did not trust"), ("y", "no such room")]:
         wary.wait_for("is new to you", fingerprint)
         wary.press(key)
