@@ -3,7 +3,8 @@
 import hashlib
 import hmac
 import secrets
-import unicodedata
+
+from net.protocol.text import compose
 
 _COST_BITS = 15
 _BLOCK_SIZE = 8
@@ -11,7 +12,7 @@ _BLOCK_SIZE = 8
 
 def as_bytes(password: str) -> bytes:
     """One spelling for an accent, whichever keyboard typed it, and no stray space from a paste."""
-    return unicodedata.normalize("NFC", password.strip()).encode()
+    return compose(password.strip()).encode()
 
 
 def hash_password(password: str) -> str:

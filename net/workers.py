@@ -40,6 +40,8 @@ class Workers:
                 try:
                     result, failure = await _call(worker, (function, arguments))
                 except (asyncio.IncompleteReadError, ConnectionError):
+                    if worker not in self._all:
+                        raise WorkerFailed("the workers were closed") from None
                     await self._kill(worker)
                     continue
                 except BaseException:

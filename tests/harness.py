@@ -196,7 +196,11 @@ class Relay:
     async def _serve(self, reader, writer):
         self._tasks.add(asyncio.current_task())
         self._writers.append(writer)
-        far_reader, far_writer = await asyncio.open_connection("127.0.0.1", self._target_port)
+        try:
+            far_reader, far_writer = await asyncio.open_connection("127.0.0.1", self._target_port)
+        except ConnectionError:
+            writer.close()
+            return
         self._writers.append(far_writer)
         await asyncio.gather(
             self._pump(reader, far_writer, lambda: self.forwards_requests),

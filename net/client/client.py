@@ -175,6 +175,10 @@ class Client:
             await self._settled.wait()
             if self.status is Status.CLOSED:
                 raise self.failure
+            if self._link.closed.done():
+                # Nothing has been sent, so any request can wait for the next link.
+                await asyncio.sleep(0)
+                continue
             try:
                 return await self._link.ask(request, reply_type)
             except ConnectionLost:

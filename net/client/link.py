@@ -16,6 +16,7 @@ from net.protocol.requests import Ping, Request, RequestId
 from net.protocol.text import clean
 
 _MAX_MESSAGE_BYTES = 1024 * 1024
+_PASSWORD_QUEUE_SECONDS = 60
 
 Reply = TypeVar("Reply")
 
@@ -33,6 +34,7 @@ class Link(asyncio.Protocol):
         self._partial_line = b""
         self._heard_at = time.monotonic()
         self._pinged_at = 0.0
+        self._slow_requests: set[RequestId] = set()
 
     @property
     def certificate(self) -> bytes:
@@ -47,6 +49,8 @@ class Link(asyncio.Protocol):
         if len(line) > MAX_LINE_BYTES:
             raise Refused(Reason.LINE_TOO_LONG, "That is too long to send.")
         reply = self._waiting[request_id] = self._loop.create_future()
+        if getattr(request, "password", None) is not None:
+            self._slow_requests.add(request_id)
         self._transport.write(line)
         if not isinstance(answer := await reply, reply_type):
             raise NetworkError("The server gave an answer that does not fit the request.")
@@ -102,10 +106,13 @@ class Link(asyncio.Protocol):
             if reply is not None and not reply.done():
                 reply.set_result(answer)
         self._waiting.pop(message.id, None)
+        self._slow_requests.discard(message.id)
 
     def _check_pulse(self) -> None:
         now = time.monotonic()
-        if self._pinged_at > self._heard_at:
+        # Passwords queue for their hashes, and a ping is not answered ahead of its turn.
+        is_queueing = self._slow_requests and now - self._heard_at < _PASSWORD_QUEUE_SECONDS
+        if self._pinged_at > self._heard_at and not is_queueing:
             self.close("The server stopped answering.")
             return
         if now - self._heard_at >= self._heartbeat_seconds / 2:

@@ -15,13 +15,19 @@ _UNSAFE = re.compile(
     r"\ud800-\udfff\ufeff\ufff9-\ufffb]"
 )
 _LINE_BREAKS_AND_TABS = re.compile(r"[\t-\r\x85\u2028\u2029]")
+_SHORT_RUN = re.compile(r"[\x00-\x7f]*[^\x00-\x7f]{0,128}")
 _BLANK_GLYPHS = "\u115f\u1160\u2800\u3164\uffa0"
 
 
 def clean(text: str) -> str:
     """`text` on one line, without anything that could drive a terminal or reorder a line."""
     safe = _UNSAFE.sub("", _LINE_BREAKS_AND_TABS.sub(" ", text))
-    return unicodedata.normalize("NFC", safe).strip()
+    return compose(safe).strip()
+
+
+def compose(text: str) -> str:
+    """Unicode's NFC, a piece at a time: on one long run of accents it takes quadratic time."""
+    return "".join(unicodedata.normalize("NFC", piece) for piece in _SHORT_RUN.findall(text))
 
 
 def clean_name(text: str) -> str:

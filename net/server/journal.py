@@ -25,6 +25,8 @@ from net.storage import GameRecord, Statement, StorageError, Store, writes
 log = logging.getLogger("inarow")
 
 _PROBE_SECONDS = 0.5
+_HUNG_COMMIT_MS = 1000
+_MOST_WAITING_LINES = 1024
 ANY_ROOM: Final = "any room"
 
 Subject = Room | str | None
@@ -47,6 +49,7 @@ class _Batch:
     statements: list[Statement] = field(default_factory=list)
     lines: list[tuple[Connection, bytes, Subject, Fallback]] = field(default_factory=list)
     callbacks: list[Callable[[bool], object]] = field(default_factory=list)
+    undos: list[tuple[Room, Callable[[], object]]] = field(default_factory=list)
 
 
 class Journal:
@@ -65,7 +68,12 @@ class Journal:
 
     @property
     def is_failing(self) -> bool:
-        return self._probe is not None
+        return self._probe is not None or self._uptime.stalled_ms > _HUNG_COMMIT_MS
+
+    @property
+    def is_crowded(self) -> bool:
+        """Whether so many lines are waiting that those who ask for more should wait too."""
+        return len(self._batch.lines) > _MOST_WAITING_LINES
 
     def is_unstored(self, room: Room) -> bool:
         return room in self._batch.before or room in self._committing.before
@@ -92,6 +100,11 @@ class Journal:
     def after(self, callback: Callable[[bool], object]) -> None:
         """Call back once everything so far has been sent, saying whether it was stored."""
         self._batch.callbacks.append(callback)
+        self._has_work.set()
+
+    def on_rollback(self, room: Room, undo: Callable[[], object]) -> None:
+        """Call back if the lines now being posted about that room are withdrawn."""
+        self._batch.undos.append((room, undo))
         self._has_work.set()
 
     async def settled(self) -> bool:
@@ -132,6 +145,7 @@ class Journal:
     async def _commit(self, batch: _Batch) -> bool:
         tally, started = self._tally, time.monotonic()
         changed = [room.record for room in batch.beyond_moves]
+        self._uptime.set_committing(True)
         try:
             await self._store.commit(
                 moved=[room.record for room in batch.before if room not in batch.beyond_moves],
@@ -142,6 +156,7 @@ class Journal:
             self._note_failure(error)
             return False
         finally:
+            self._uptime.set_committing(False)
             tally.commits += 1
             tally.commit_seconds += time.monotonic() - started
         tally.moves += batch.moves
@@ -173,6 +188,9 @@ class Journal:
         batch.callbacks += later.callbacks
         for room, record in before.items():
             self.restore(room, record)
+        for room, undo in reversed(batch.undos + later.undos):
+            if room in before:
+                undo()
         lines, batch.lines = batch.lines + later.lines, []
         for connection, line, subject, fallback in lines:
             if subject == ANY_ROOM or subject in before:

@@ -35,6 +35,7 @@ class Session:
         "_first_request_timer",
         "_handlers",
         "_has_left",
+        "_is_closed",
         "_is_counted",
         "_lingering",
         "_streams",
@@ -70,7 +71,7 @@ class Session:
         # A StreamWriter closes its transport when it is collected.
         self._streams = streams
         self._lingering: tuple[Room, ...] = ()
-        self._has_left = self._is_counted = False
+        self._has_left = self._is_counted = self._is_closed = False
         self._first_request_timer: asyncio.TimerHandle | None = None
         hub.sessions.add(self)
 
@@ -116,6 +117,8 @@ class Session:
             older.dismiss(Farewell.REPLACED, "You have connected from somewhere else.")
 
     def watch(self, room: Room) -> None:
+        if self._has_left:
+            return
         self.watching[room] = room.watchers[self] = None
         if room.record.game.outcome is not None:
             self.hub.rooms.index(room)
@@ -147,19 +150,11 @@ class Session:
             request = decode_request(line)
         except BadLine as bad:
             self._send_error(bad, bad.request_id)
-            return
-        try:
-            if self.hub.is_stopping:
-                raise Refused(Reason.SHUTTING_DOWN, "The server is stopping. Try again shortly.")
-            if self._first_request_timer is not None:
-                self._check_first_request(request)
-            waiting = self._handlers[type(request)](self, request)
-        except Exception as error:
-            self._refuse(request, error)
-            return
-        if waiting is not None:
+        else:
+            self._handle(request)
+        if self.pending is None and self.hub.journal.is_crowded:
             self.connection.hold()
-            self.pending = start_eagerly(self._see_through(request, waiting))
+            self.hub.journal.after(lambda _: self.connection.release())
 
     def on_overlong_line(self) -> None:
         message = f"A line may have {MAX_LINE_BYTES} bytes at most."
@@ -172,11 +167,31 @@ class Session:
             self.hub.journal.after(lambda _: self.connection.close())
 
     def on_closed(self) -> None:
-        self.hub.sessions.discard(self)
-        if self._is_counted:
-            self.hub.limits.uncount_connection(self.origin)
+        self._is_closed = True
         if not self._has_left:
             self._leave()
+        self._give_up_place()
+
+    def _give_up_place(self) -> None:
+        # Hanging up on a request frees no place, or requests could pile up without limit.
+        if self._is_closed and self.pending is None:
+            self.hub.sessions.discard(self)
+            if self._is_counted:
+                self.hub.limits.uncount_connection(self.origin)
+
+    def _handle(self, request: Request) -> None:
+        try:
+            if self.hub.is_stopping:
+                raise Refused(Reason.SHUTTING_DOWN, "The server is stopping. Try again shortly.")
+            if self._first_request_timer is not None:
+                self._check_first_request(request)
+            waiting = self._handlers[type(request)](self, request)
+        except Exception as error:
+            self._refuse(request, error)
+            return
+        if waiting is not None:
+            self.connection.hold()
+            self.pending = start_eagerly(self._see_through(request, waiting))
 
     def _check_first_request(self, request: Request) -> None:
         """On a server with a password, only a `hello` that succeeds gets the client further."""
@@ -205,6 +220,7 @@ class Session:
             self._refuse(request, error)
         finally:
             self.pending = None
+            self._give_up_place()
         if self._has_left:
             # The request may have taken a seat after the client had gone.
             self._leave()

@@ -60,7 +60,7 @@ def record_of(row: Row) -> GameRecord:
         if column["ending"] is not None and game.outcome is None:
             winner = Mark(column["winner"]) if column["winner"] else None
             game = game.end(Outcome(Ending(column["ending"]), winner))
-    except ValueError as error:
+    except (ValueError, TypeError) as error:
         raise StorageError(f"game {column['id']} is damaged: {error}") from error
     control = clock = None
     if column["initial"] is not None:

@@ -15,9 +15,9 @@ from net.storage.database import Row, StorageError
 from net.storage.schema import check_version
 
 _APPLICATION_ID = int.from_bytes(b"irow")
+_SMALLEST_PAGE_BYTES = 512
 _LARGEST_CHECKED_BYTES = 64 * 1024 * 1024
-_PRAGMAS = f"""
-    PRAGMA application_id = {_APPLICATION_ID};
+_PRAGMAS = """
     PRAGMA journal_mode = WAL;
     PRAGMA synchronous = FULL;
     -- On macOS a plain fsync stops at the drive's cache.
@@ -33,7 +33,8 @@ class Sqlite:
         """Open or create the file, or with no path a database in memory."""
         try:
             if path is not None:
-                open_private(path, "ab").close()
+                if not path.exists():
+                    _create(path)
                 _inspect(path)
             self._connection = sqlite3.connect(path or ":memory:", isolation_level=None)
             self._connection.executescript(_PRAGMAS)
@@ -76,16 +77,32 @@ def _read_only(path: Path) -> closing[sqlite3.Connection]:
     return closing(sqlite3.connect(f"{path.absolute().as_uri()}?mode=ro", uri=True))
 
 
+def _create(path: Path) -> None:
+    """The file appears already marked as ours, so an empty one can only have been cut short."""
+    draft = path.with_name(path.name + ".new")
+    open_private(draft, "wb").close()
+    with closing(sqlite3.connect(draft)) as database:
+        database.execute(f"PRAGMA application_id = {_APPLICATION_ID}")
+    draft.replace(path)
+
+
 def _inspect(path: Path) -> None:
     """Refuse a file that is not ours, is damaged or is too new, before writing to it."""
+    size = path.stat().st_size
+    if not size or size % _SMALLEST_PAGE_BYTES:
+        raise StorageError("it is cut short, or is no database")
     with _read_only(path) as database:
-        if not database.execute("SELECT 1 FROM sqlite_master").fetchall():
-            return
         if database.execute("PRAGMA application_id").fetchone() != (_APPLICATION_ID,):
             raise StorageError("it is another program's database")
-        check_version(*database.execute("SELECT schema_version FROM server").fetchone())
+        if not database.execute("SELECT 1 FROM sqlite_master").fetchall():
+            return
+        match database.execute("SELECT schema_version FROM server").fetchall():
+            case [(int(version),)]:
+                check_version(version)
+            case _:
+                raise StorageError("it is damaged")
         # The check reads every page, which would hold up the restart of a large server.
-        is_small = path.stat().st_size <= _LARGEST_CHECKED_BYTES
+        is_small = size <= _LARGEST_CHECKED_BYTES
         if is_small and database.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
             raise StorageError("it is damaged")
 

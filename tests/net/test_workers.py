@@ -40,3 +40,13 @@ async def test_cancelling_a_job_ends_its_worker(workers):
         await asyncio.wait_for(workers.run(time.sleep, 60), 0.1)
     with pytest.raises(ProcessLookupError):
         os.kill(pid, 0)
+
+
+async def test_closing_in_mid_job_starts_no_new_worker():
+    workers = Workers(1)
+    await workers.run(abs, 1)
+    job = asyncio.create_task(workers.run(time.sleep, 2))
+    await asyncio.sleep(0)
+    await workers.close()
+    with pytest.raises(WorkerFailed, match="closed"):
+        await job

@@ -125,7 +125,7 @@ def _welcome(session: Session, request: Request, player: PlayerRecord, token: st
     welcome = Welcome(PROTOCOL_VERSION, player.name, token, hub.address.url, player.is_registered)
     session.reply(request, welcome)
     session.become(player, token)
-    if player != before:
+    if session.player != before:
         _take_seats(session, is_returning=player.id != before.id)
 
 
@@ -139,13 +139,27 @@ def _rename_lookalikes(owner: Session, player: PlayerRecord) -> None:
 
 def _take_seats(session: Session, *, is_returning: bool) -> None:
     hub = session.hub
+    rooms = hub.rooms.of_player(session.player.id)
 
     def game_line(room: Room) -> bytes:
+        if room not in hub.rooms.of_player(session.player.id):
+            return b""
         return encode(hub.audience.game_view(room, room.mark_of(session.player.id)))
 
-    for room in hub.rooms.of_player(session.player.id):
+    def tell(room: Room) -> None:
+        hub.journal.post(session.connection, game_line(room), room, partial(game_line, room))
+
+    def tell_of_revived_games(is_stored: bool) -> None:
+        """A game whose ending could not be stored is unfinished again."""
+        if not is_stored:
+            for room in set(hub.rooms.of_player(session.player.id)).difference(rooms):
+                tell(room)
+
+    if is_returning:
+        hub.journal.after(tell_of_revived_games)
+    for room in rooms:
         session.unwatch(room)
         hub.referee.relabel(room, Seat.of(session.player))
         hub.referee.note_presence(room, by=session)
         if is_returning and room.record.game.outcome is None:
-            hub.journal.post(session.connection, game_line(room), room, partial(game_line, room))
+            tell(room)

@@ -56,18 +56,21 @@ async def join(session: Session, request: Join) -> None:
         if request.mark is not None and request.mark.upper() != free:
             raise Refused(Reason.MARK_TAKEN, f"{free.opponent} is taken. You can play {free}.")
         check_room_for_a_game(session)
-        session.unwatch(room)
+        if room in session.watching:
+            session.unwatch(room)
+            session.hub.journal.on_rollback(room, lambda: session.watch(room))
         session.hub.referee.seat(room, free, Seat.of(session.player), by=session)
     session.reply_with_game(request, room)
 
 
 async def watch(session: Session, request: Watch) -> None:
     room = await _find(session, request)
-    if room.mark_of(session.player.id) is None:
+    if room.mark_of(session.player.id) is None and room not in session.watching:
         most = session.hub.settings.max_watched
-        if len(session.watching) >= most and room not in session.watching:
+        if len(session.watching) >= most:
             raise Refused(Reason.TOO_MANY_GAMES, f"You can watch {most} games at once.")
         session.watch(room)
+        session.hub.journal.on_rollback(room, lambda: session.unwatch(room))
     session.reply_with_game(request, room)
 
 

@@ -27,3 +27,10 @@ def test_codes_as_people_type_them():
 def test_other_codes_are_refused(code):
     with pytest.raises(Refused, match="digits"):
         clean_code(code)
+
+
+def test_a_long_run_of_accents_is_not_sorted_as_a_whole():
+    above, below = "\u0301" * 4000, "\u0316" * 4000
+    cleaned = clean(f"x{above}{below}")
+    assert cleaned.startswith("x\u0301")
+    assert sorted(cleaned) == sorted(f"x{above}{below}")
