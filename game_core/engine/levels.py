@@ -51,7 +51,7 @@ def choose_move(
     """
     position = _unfinished(game)
     chance = Random(f"{seed} {game.moves}")
-    if level == "easy":
+    if level == "easy" or _is_forced(position):
         move = _casual_move(position, chance)
     else:
         move, _ = _think(position, _STYLES[level], chance, should_stop)
@@ -69,6 +69,10 @@ def _unfinished(game: Game) -> Position:
     if game.outcome is not None:
         raise GameFinished("The game is over.")
     return Position.of(game)
+
+
+def _is_forced(position: Position) -> bool:
+    return bool(position.their_wins & position.playable)
 
 
 def _casual_move(position: Position, chance: Random) -> int:

@@ -85,16 +85,21 @@ class Search:
     def _rank(self, depth: int) -> int:
         """Bring each better move to the front as it is found, and return the best score."""
         best = best_score = -WIN
+        best_move = self.ranking[0]
         for move in self.ranking.copy():
+            if best_score < -DECISIVE:
+                # Should the work run out here, an unknown move is better than a lost one.
+                self._prefer(move)
             leaning = self._leanings[move]
             score = -self._score(self._root.play(move), depth - 1, -WIN, leaning - best)
             if score + leaning > best:
-                best, best_score = score + leaning, score
-                # When all is lost, keep the move that looked best before that was known.
-                if score > -DECISIVE:
-                    self.ranking.remove(move)
-                    self.ranking.insert(0, move)
+                best, best_score, best_move = score + leaning, score, move
+            self._prefer(best_move)
         return best_score
+
+    def _prefer(self, move: int) -> None:
+        self.ranking.remove(move)
+        self.ranking.insert(0, move)
 
     def _score(self, position: Position, depth: int, alpha: int, beta: int) -> int:
         grid = position.grid
