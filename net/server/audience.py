@@ -1,10 +1,10 @@
 """Who is in a room, and telling them of it. An event is encoded once for all who see it alike."""
 
 from collections.abc import Iterator
+from itertools import cycle
 from typing import TYPE_CHECKING
 
 from game_core import Game, Mark
-from game_core.game import mark_of_ply
 from net.protocol.codec import encode
 from net.protocol.messages import GameView, Moved, MoveView, PlayerView, Presence
 from net.server.fate import forfeit_time
@@ -69,7 +69,7 @@ class Audience:
             you=you,
             rules=game.rules,
             players=self._players(room),
-            moves=[MoveView(mark_of_ply(ply), cell) for ply, cell in enumerate(game.moves, 1)],
+            moves=list(map(MoveView, cycle((Mark.X, Mark.O)), game.moves)),
             ply=game.ply,
             board=game.board,
             turn=record.turn,
