@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: run test lint format schema clean
+.PHONY: run test lint format schema book clean
 
 run: $(VENV)/.has-run
 	@$(BIN)/inarow $(ARGS)
@@ -23,6 +23,9 @@ format: $(VENV)/.has-lint
 schema: $(VENV)/.has-run
 	$(BIN)/python -m net.protocol.schema > docs/protocol.schema.json
 
+book: $(VENV)/.has-run
+	$(BIN)/python scripts/build_book.py
+
 clean:
 	rm -rf $(VENV) dist
 
@@ -30,9 +33,9 @@ $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)
 
 # Each job installs only what it needs, and again whenever the dependencies change.
-EXTRAS_run :=
-EXTRAS_test := [test]
-EXTRAS_lint := [lint]
+EXTRAS_run := [solver]
+EXTRAS_test := [solver,test]
+EXTRAS_lint := [solver,lint]
 
 $(VENV)/.has-%: pyproject.toml | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable ".$(EXTRAS_$*)"

@@ -1,0 +1,1 @@
+"""Tools for people who script bots, and the `inarow-bot` command."""
