@@ -29,7 +29,7 @@ from net.protocol.messages import (
     Presence,
     Welcome,
 )
-from net.protocol.requests import BoardSpec, ClockSpec, MarkName, Request
+from net.protocol.requests import BoardSpec, ClockSpec, Level, MarkName, Request
 from net.protocol.text import MAX_CODE_DIGITS, clean
 
 _FIRST_RETRY_SECONDS = 0.1
@@ -121,9 +121,10 @@ class Client:
         clock: TimeControl | None = None,
         public: bool = False,
         password: str | None = None,
+        computer: Level | None = None,
     ) -> RemoteGame:
         request = requests.Create(
-            BoardSpec.of(rules), mark, code, password, public, ClockSpec.of(clock)
+            BoardSpec.of(rules), mark, code, password, public, ClockSpec.of(clock), computer
         )
         return await self.enter(request)
 

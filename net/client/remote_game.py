@@ -138,6 +138,7 @@ class RemoteGame:
         self.code = view.code and clean(view.code)
         self.clock = view.clock
         self.public = view.public
+        self.computer = view.computer
         self.has_password = view.has_password
         self._seat(view.players)
         self._set_clocks(view.time_left)

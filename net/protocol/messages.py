@@ -59,6 +59,7 @@ class GameView(Message, frozen=True, kw_only=True, tag="game"):
     time_left: dict[Mark, float] | None = None
     public: bool = False
     has_password: bool = False
+    computer: str | None = None
 
     def to_game(self) -> Game:
         game = Game.new(self.rules, (move.cell for move in self.moves))

@@ -12,6 +12,7 @@ from net.server.journal import Journal, Subject
 from net.server.room import Room
 from net.server.settings import Settings
 from net.server.uptime import Uptime
+from net.storage.records import COMPUTER_ID
 
 if TYPE_CHECKING:
     from net.server.session import Session
@@ -26,8 +27,9 @@ class Audience:
         self._settings = settings
 
     def present(self, room: Room) -> list[Mark]:
-        """The room's players who are connected."""
-        return [mark for mark, seat in room.record.seats.items() if seat.player_id in self.online]
+        """The room's players who are connected. The computer always is."""
+        seats = room.record.seats.items()
+        return [m for m, s in seats if s.player_id in self.online or s.player_id == COMPUTER_ID]
 
     def members(self, room: Room) -> Iterator["Session"]:
         record = room.record
@@ -80,6 +82,7 @@ class Audience:
             clock=record.control,
             time_left=self._time_left(room),
             public=record.public,
+            computer=record.computer,
             has_password=record.password_hash is not None,
         )
 

@@ -11,6 +11,7 @@ from game_core import Game, Mark, Outcome
 from game_core.notation import rules_name
 from net.protocol.codec import encode
 from net.server.audience import Audience
+from net.server.computer import Computer
 from net.server.fate import fate_of
 from net.server.journal import Journal
 from net.server.room import Room
@@ -39,19 +40,25 @@ class Referee:
         self._uptime = uptime
         self._settings = settings
         self._is_stopped = False
+        self._computer = Computer(uptime, self._move_for_computer)
         journal.restore = self._install
+        rooms.wake = self.wake
 
     def open(self, record: GameRecord) -> Room:
         room = Room(record, self._uptime.now_ms())
         self._journal.note_change(room, is_new=True)
-        self.reopen(room)
+        self._admit(room)
         self._log_once_stored("game %s opened: %s", record.id, rules_name(record.game.rules))
         return room
 
-    def reopen(self, room: Room) -> None:
-        """Take charge of a game that is already stored."""
-        self._rooms.index(room)
-        self._review(room)
+    def wake(self, record: GameRecord) -> Room:
+        """Take charge of an unfinished game from the store."""
+        if self._rooms.with_code(record.code) is not None:
+            # Its code was given out again while it was out of memory.
+            record = replace(record, code=self._rooms.free_code())
+        room = Room(record, self._uptime.now_ms())
+        self._admit(room)
+        return room
 
     def seat(self, room: Room, mark: Mark, seat: Seat, *, by: "Session") -> None:
         """Fill the free seat, which starts the game."""
@@ -77,6 +84,8 @@ class Referee:
             room.record = after
             if clock is not None and (flag_ms := clock.deadline_ms) is not None:
                 self._set_alarm(room, flag_ms, now_ms)
+            if after.computer is not None:
+                self._review(room)
         else:
             self._finish(room, after)
         line = encode(self._audience.moved_view(room, game, mark))
@@ -90,6 +99,8 @@ class Referee:
 
     def end_if_due(self, room: Room) -> bool:
         """End the game if its time has come, without waiting for the alarm."""
+        if room.record.waits_for is not None:
+            return False
         due_ms, outcome = fate_of(room, self._audience.present(room), self._settings)
         is_due = due_ms <= self._uptime.now_ms() and not self._uptime.is_paused
         if is_due:
@@ -104,16 +115,29 @@ class Referee:
                 self._audience.tell_presence(room, but=by)
 
     def release(self, room: Room) -> None:
-        """Forget a finished game, unless something still needs it."""
-        is_needed = room.record.game.outcome is None or room.watchers
+        """Forget a game that is over, or waits for an absent player, unless it is still needed."""
+        record = room.record
+        is_asleep = record.waits_for is not None and record.waits_for not in self._audience.online
+        is_needed = (
+            room.watchers or record.is_computers_turn or not (record.game.outcome or is_asleep)
+        )
         if not is_needed and not self._journal.is_unstored(room):
             self._rooms.unindex(room)
 
-    def stop(self) -> None:
+    async def stop(self) -> None:
         """From now on nobody's time runs out, and nobody is blamed for leaving."""
         self._is_stopped = True
         for room in self._rooms.unfinished:
             _cancel_alarm(room)
+        await self._computer.stop()
+
+    def _move_for_computer(self, room: Room, game: Game, mark: Mark) -> None:
+        if not self.end_if_due(room):
+            self.move(room, game, mark, by=None)
+
+    def _admit(self, room: Room) -> None:
+        self._rooms.index(room)
+        self._review(room)
 
     def _finish(self, room: Room, record: GameRecord) -> None:
         """Every ending comes through here."""
@@ -138,10 +162,11 @@ class Referee:
     def _install(self, room: Room, record: GameRecord | None) -> None:
         self._rooms.unindex(room)
         if record is None:
+            room.exists = False
             _cancel_alarm(room)
         else:
             room.record = record
-            self.reopen(room)
+            self._admit(room)
 
     def _review(self, room: Room) -> None:
         """Set the clock, the grace period and the alarm by who is here now."""
@@ -149,7 +174,7 @@ class Referee:
         record = room.record
         present = self._audience.present(room)
         turn = record.turn
-        if turn is None or len(present) != 1:
+        if turn is None or len(present) != 1 or record.waits_for is not None:
             room.alone_since_ms = None
         elif room.alone_since_ms is None:
             room.alone_since_ms = now_ms
@@ -157,10 +182,13 @@ class Referee:
         running = turn if present else None
         if record.clock is not None and record.clock.running != running:
             room.record = replace(record, clock=record.clock.run(running, now_ms=now_ms))
-        if record.game.outcome is None:
+        if record.game.outcome is None and record.waits_for is None:
             self._set_alarm(room, fate_of(room, present, self._settings)[0], now_ms)
         else:
             _cancel_alarm(room)
+        if record.computer is not None and not self._is_stopped:
+            self._computer.consider(room)
+            self._journal.after(lambda _: self.release(room))
 
     def _set_alarm(self, room: Room, due_ms: int, now_ms: int) -> None:
         # An alarm that rings early only sets another, so most moves leave the timer alone.

@@ -1,18 +1,21 @@
 """Finding rooms. Memory holds unfinished games, and finished ones only while they are watched."""
 
 import secrets
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 
 from net.protocol.errors import Reason, Refused
 from net.server.room import Room
 from net.server.uptime import Uptime
-from net.storage import Store
+from net.storage import GameRecord, Store
 
 _CODE_DIGITS = 6
 _TRIES_PER_CODE_LENGTH = 8
 
 
 class Rooms:
+    wake: Callable[[GameRecord], Room]
+    """Brings an unfinished game that had left memory back into play."""
+
     def __init__(self, store: Store, uptime: Uptime) -> None:
         self.by_id: dict[str, Room] = {}
         self._by_code: dict[str, Room] = {}
@@ -32,14 +35,18 @@ class Rooms:
         return self._by_code.get(code)
 
     async def with_id(self, game_id: str) -> Room:
-        """Any game ever played. One that comes from the store is not kept. Raises `Refused`."""
+        """Any game ever played. A finished one from the store is not kept. Raises `Refused`."""
         game_id = game_id.strip().lower()
         if game_id in self.by_id:
             return self.by_id[game_id]
         record = await self._store.game(game_id) if game_id.isalnum() else None
         if record is None:
             raise Refused(Reason.NO_SUCH_GAME, "There is no game with that id here.")
-        return self.by_id.get(game_id) or Room(record, self._uptime.now_ms())
+        return self._room_for(record)
+
+    async def wake_games_of(self, player_id: str) -> None:
+        for record in await self._store.games_waiting_for(player_id):
+            self._room_for(record)
 
     def free_code(self) -> str:
         """Six random digits, or more on a server so full that those keep colliding."""
@@ -63,7 +70,8 @@ class Rooms:
     def unindex(self, room: Room) -> None:
         """Undo `index`. Call it before the record changes."""
         record = room.record
-        self.by_id.pop(record.id, None)
+        if self.by_id.get(record.id) is room:
+            del self.by_id[record.id]
         if self._by_code.get(record.code) is room:
             del self._by_code[record.code]
         for seat in record.seats.values():
@@ -72,3 +80,13 @@ class Rooms:
                 rooms.remove(room)
                 if not rooms:
                     del self._by_player[seat.player_id]
+
+    def _room_for(self, record: GameRecord) -> Room:
+        # While the store was being read, someone else may have loaded the room and changed it.
+        if room := self.by_id.get(record.id):
+            return room
+        return (
+            self.wake(record)
+            if record.game.outcome is None
+            else Room(record, self._uptime.now_ms())
+        )

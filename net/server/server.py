@@ -21,7 +21,6 @@ from net.server.handlers import HANDLERS
 from net.server.hub import Hub
 from net.server.limits import SPARE_CONNECTIONS
 from net.server.lookalikes import name_keys
-from net.server.room import Room
 from net.server.session import GUEST_NAME, Session
 from net.server.settings import Settings, StartupError
 from net.server.tls import TlsLayer
@@ -114,7 +113,7 @@ class Server:
         hub = self.hub = Hub(self.settings, store, self.address, bans)
         self._cleanup.push_async_callback(self._wind_down)
         for record in records:
-            hub.referee.reopen(Room(record, hub.uptime.now_ms()))
+            hub.referee.wake(record)
         log.info("started, with %d unfinished games", len(records))
 
     async def _serve_operator(self) -> None:
@@ -153,7 +152,7 @@ class Server:
     async def _wind_down(self) -> None:
         hub = self.hub
         hub.is_stopping = True
-        hub.referee.stop()
+        await hub.referee.stop()
         if pending := [session.pending for session in hub.sessions if session.pending]:
             for late in (await asyncio.wait(pending, timeout=_FAREWELL_SECONDS))[1]:
                 late.cancel()

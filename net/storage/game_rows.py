@@ -13,6 +13,7 @@ _COLUMNS = (
     *("code", "public", "password_hash", "rules", "initial", "increment", "created_at"),
     *("x_id", "x_name", "x_can_return", "x_registered"),
     *("o_id", "o_name", "o_can_return", "o_registered"),
+    *("computer", "waits_for"),
     *("ending", "winner", "ended_at"),
 )
 SELECT = f"SELECT {', '.join(_COLUMNS)} FROM games"
@@ -46,6 +47,8 @@ def whole_row(record: GameRecord) -> Row:
         record.created_at,
         *_seat_columns(record.x),
         *_seat_columns(record.o),
+        record.computer,
+        record.waits_for,
         outcome.ending.value if outcome else None,
         outcome.winner.value if outcome and outcome.winner else None,
         record.ended_at,
@@ -71,6 +74,7 @@ def record_of(row: Row) -> GameRecord:
         code=column["code"],
         public=bool(column["public"]),
         password_hash=column["password_hash"],
+        computer=column["computer"],
         game=game,
         control=control,
         clock=clock,

@@ -7,6 +7,8 @@ from msgspec import Struct
 
 from game_core import Clock, Game, Mark, TimeControl
 
+COMPUTER_ID = "computer"
+
 
 def new_id() -> str:
     """The time in seconds, then 64 random bits, in hex.
@@ -42,12 +44,18 @@ class Seat(Struct, frozen=True, gc=False):
     def of(player: PlayerRecord) -> "Seat":
         return Seat(player.id, player.name, player.can_return, player.is_registered)
 
+    @staticmethod
+    def of_computer(level: str) -> "Seat":
+        return Seat(COMPUTER_ID, f"computer ({level})", can_return=True, is_registered=False)
+
 
 class GameRecord(Struct, frozen=True, gc=False, kw_only=True):
     id: str
     code: str
     public: bool
     password_hash: str | None = None
+    computer: str | None = None
+    """The level of the computer, if it has one of the seats."""
     game: Game
     control: TimeControl | None
     clock: Clock | None
@@ -67,3 +75,16 @@ class GameRecord(Struct, frozen=True, gc=False, kw_only=True):
     @property
     def turn(self) -> Mark | None:
         return self.game.turn if self.has_started else None
+
+    @property
+    def is_computers_turn(self) -> bool:
+        turn = self.turn
+        return turn is not None and self.seats[turn].player_id == COMPUTER_ID
+
+    @property
+    def waits_for(self) -> str | None:
+        """The player of an untimed game against the computer, who may come back at any time."""
+        if self.computer is None or self.clock is not None or self.game.outcome is not None:
+            return None
+        [person] = (seat for seat in self.seats.values() if seat.player_id != COMPUTER_ID)
+        return person.player_id if person.can_return else None

@@ -34,6 +34,8 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
             created_at DOUBLE PRECISION NOT NULL,
             x_id TEXT, x_name TEXT, x_can_return BOOLEAN, x_registered BOOLEAN,
             o_id TEXT, o_name TEXT, o_can_return BOOLEAN, o_registered BOOLEAN,
+            computer TEXT,
+            waits_for TEXT,
             moves TEXT NOT NULL,
             x_ms BIGINT,
             o_ms BIGINT,
@@ -41,7 +43,7 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
             winner TEXT,
             ended_at DOUBLE PRECISION
         ) WITHOUT ROWID""",
-        "CREATE INDEX unfinished_games ON games (id) WHERE ending IS NULL",
+        "CREATE INDEX unfinished_games ON games (waits_for, id) WHERE ending IS NULL",
     ),
 )
 

@@ -49,12 +49,14 @@ class Store:
                 await transaction.execute_many(game_rows.UPDATE_MOVES, rows)
 
     async def game(self, game_id: str) -> GameRecord | None:
-        rows = await self._database.fetch(f"{game_rows.SELECT} WHERE id = $1", game_id)
-        return game_rows.record_of(rows[0]) if rows else None
+        return next(iter(await self._games("id = $1", game_id)), None)
 
     async def unfinished_games(self) -> list[GameRecord]:
-        rows = await self._database.fetch(f"{game_rows.SELECT} WHERE ending IS NULL ORDER BY id")
-        return [game_rows.record_of(row) for row in rows]
+        """All but those that wait for their player, of which there may be any number."""
+        return await self._games("ending IS NULL AND waits_for IS NULL ORDER BY id")
+
+    async def games_waiting_for(self, player_id: str) -> list[GameRecord]:
+        return await self._games("ending IS NULL AND waits_for = $1 ORDER BY id", player_id)
 
     async def player_with_token(self, token_hash: str) -> PlayerRecord | None:
         rows = await self._database.fetch(
@@ -72,6 +74,10 @@ class Store:
 
     async def bans(self) -> dict[str, str]:
         return {row[0]: row[1] for row in await self._database.fetch("SELECT * FROM bans")}
+
+    async def _games(self, condition: str, *parameters: object) -> list[GameRecord]:
+        rows = await self._database.fetch(f"{game_rows.SELECT} WHERE {condition}", *parameters)
+        return [game_rows.record_of(row) for row in rows]
 
 
 def _player_of(row: Row) -> PlayerRecord:

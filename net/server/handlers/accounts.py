@@ -48,7 +48,7 @@ async def hello(session: Session, request: Hello) -> None:
         hub.limits.chatter.spend(player.id)
     if statements:
         await hub.journal.write(*statements)
-    _welcome(session, request, player, token)
+    await _welcome(session, request, player, token)
 
 
 async def register(session: Session, request: Register) -> None:
@@ -69,7 +69,7 @@ async def register(session: Session, request: Register) -> None:
         await _check_name_is_free(session, player, name)
         await hub.journal.write(*writes.register(player, keys, password_hash, hash_token(token)))
     log.info("%s registered", name)
-    _welcome(session, request, player, token)
+    await _welcome(session, request, player, token)
     _rename_lookalikes(session, player)
 
 
@@ -87,7 +87,7 @@ async def sign_in(session: Session, request: SignIn) -> None:
     hub.limits.new_players.spend(session.origin)
     token = new_token()
     await hub.journal.write(writes.add_token(hash_token(token), account.player))
-    _welcome(session, request, account.player, token)
+    await _welcome(session, request, account.player, token)
 
 
 def _check_may_become(session: Session, player: PlayerRecord) -> None:
@@ -120,8 +120,10 @@ async def _check_name_is_free(session: Session, player: PlayerRecord, name: str)
         )
 
 
-def _welcome(session: Session, request: Request, player: PlayerRecord, token: str) -> None:
+async def _welcome(session: Session, request: Request, player: PlayerRecord, token: str) -> None:
     hub, before = session.hub, session.player
+    if player.id != before.id:
+        await hub.rooms.wake_games_of(player.id)
     welcome = Welcome(PROTOCOL_VERSION, player.name, token, hub.address.url, player.is_registered)
     session.reply(request, welcome)
     session.become(player, token)

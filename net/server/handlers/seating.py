@@ -8,6 +8,7 @@ from net.protocol.errors import Reason, Refused
 from net.protocol.messages import Ok
 from net.protocol.requests import BoardSpec, Create, Get, Join, Unwatch, Watch
 from net.protocol.text import clean_code
+from net.server.computer import check_level
 from net.server.room import Room
 from net.server.session import Session
 from net.storage import GameRecord, Seat, new_id
@@ -17,7 +18,7 @@ async def create(session: Session, request: Create) -> None:
     hub = session.hub
     rules = rules_of(request.rules)
     if request.computer is not None:
-        raise Refused(Reason.LEVEL_UNAVAILABLE, "This server has no computer player.")
+        check_level(request.computer, rules)
     check_room_for_a_game(session)
     hub.limits.check_disk()
     hub.limits.new_games.spend(session.origin)
@@ -29,16 +30,18 @@ async def create(session: Session, request: Create) -> None:
     mark = secrets.choice(list(Mark)) if wanted == "random" else Mark(wanted.upper())
     control = request.clock.to_control() if request.clock else None
     seat = Seat.of(session.player)
+    opponent = Seat.of_computer(request.computer) if request.computer else None
     record = GameRecord(
         id=new_id(),
         code=code,
         public=bool(request.public),
         password_hash=password_hash,
+        computer=request.computer,
         game=Game.new(rules),
         control=control,
         clock=Clock.new(control) if control else None,
-        x=seat if mark == Mark.X else None,
-        o=seat if mark == Mark.O else None,
+        x=seat if mark == Mark.X else opponent,
+        o=seat if mark == Mark.O else opponent,
         created_at=time.time(),
     )
     session.reply_with_game(request, hub.referee.open(record))
