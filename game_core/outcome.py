@@ -39,3 +39,7 @@ class Outcome(Struct, frozen=True):
     @property
     def is_draw(self) -> bool:
         return self.ending in (Ending.FULL_BOARD, Ending.AGREEMENT)
+
+    def points_for(self, mark: Mark) -> float:
+        """1 for a win and a half for a draw."""
+        return 0.5 if self.is_draw else float(self.winner == mark)

@@ -24,19 +24,30 @@ from net.protocol.messages import (
     Chat,
     Farewell,
     GameView,
+    HistoryPage,
+    LeaderboardPage,
+    LobbyChanged,
+    LobbyPage,
     Moved,
+    Offer,
     Pong,
     Presence,
     Welcome,
 )
-from net.protocol.requests import BoardSpec, ClockSpec, Level, MarkName, Request
+from net.protocol.requests import BoardSpec, ClockSpec, Level, MarkName, Request, RoomState
 from net.protocol.text import MAX_CODE_DIGITS, clean
 
 _FIRST_RETRY_SECONDS = 0.1
 _SLOWEST_RETRY_SECONDS = 3.0
 _PASSING_TROUBLES = (Reason.STORAGE_FAILED, Reason.SHUTTING_DOWN)
 _PASSING_FAREWELLS = (None, Farewell.SHUTTING_DOWN, Farewell.SERVER_FULL, Farewell.TIMED_OUT)
-_UNSAFE_TO_REPEAT = (requests.Create, requests.Say, requests.Register, requests.SignIn)
+_UNSAFE_TO_REPEAT = (
+    requests.Create,
+    requests.QuickMatch,
+    requests.Say,
+    requests.Register,
+    requests.SignIn,
+)
 
 
 class Status(Enum):
@@ -46,8 +57,8 @@ class Status(Enum):
     """Before `connect`, and for good after `close` or a `failure`."""
 
 
-Event = RemoteGame | Chat | Status
-"""What `on_event` is told: a game that changed, a line of chat, or a new status."""
+Event = RemoteGame | Chat | LobbyChanged | Status
+"""What `on_event` is told: a game that changed, chat, news of the lobby, or a new status."""
 
 
 class Client:
@@ -65,6 +76,7 @@ class Client:
         name: str | None = None,
         identity: Identity | None = None,
         server_password: str | None = None,
+        is_bot: bool = False,
         on_event: Callable[[Event], None] = lambda event: None,
         heartbeat_seconds: float = 4,
         patience_seconds: float | None = 600,
@@ -74,6 +86,7 @@ class Client:
         self.name = name or self.identity.name
         self.is_registered = False
         self.server_password = server_password
+        self.is_bot = is_bot
         self.on_event = on_event
         self.status = Status.CLOSED
         self.failure: Exception = ConnectionLost("The client is not connected.")
@@ -143,6 +156,23 @@ class Client:
         """Any game ever played on the server, as it stands now."""
         return await self.request(requests.Get(game_id, password), RemoteGame)
 
+    async def quick_match(self, rules: Rules, clock: TimeControl | None = None) -> RemoteGame:
+        """A game that has started, or that will when someone else asks for the same."""
+        return await self.enter(requests.QuickMatch(BoardSpec.of(rules), ClockSpec.of(clock)))
+
+    async def lobby(
+        self, state: RoomState = "waiting", *, before: str | None = None, notify: bool = False
+    ) -> LobbyPage:
+        """With `notify`, `on_event` gets one `LobbyChanged` when the page may be out of date."""
+        return await self.request(requests.GetLobby(state, before, notify=notify), LobbyPage)
+
+    async def history(self, *, before: str | None = None) -> HistoryPage:
+        return await self.request(requests.GetHistory(before), HistoryPage)
+
+    async def leaderboard(self, rules: Rules, *, offset: int = 0) -> LeaderboardPage:
+        request = requests.GetLeaderboard(BoardSpec.of(rules), offset)
+        return await self.request(request, LeaderboardPage)
+
     async def register(self, password: str, *, name: str | None = None) -> None:
         """Reserve this player's name, or change their password."""
         self._adopt(await self.request(requests.Register(password, name), Welcome))
@@ -207,7 +237,9 @@ class Client:
 
     async def _say_hello(self, link: Link) -> None:
         account = self.identity.account(self._server_key)
-        hello = requests.Hello(self.name, account.token if account else None, self.server_password)
+        hello = requests.Hello(
+            self.name, account.token if account else None, self.server_password, self.is_bot or None
+        )
         try:
             welcome = await link.ask(hello, Welcome)
         except Refused as refusal:
@@ -297,7 +329,9 @@ class Client:
     def _receive(self, message: AnyMessage) -> object:
         if isinstance(message, Chat):
             self.on_event(replace(message, name=clean(message.name), text=clean(message.text)))
-        elif isinstance(message, GameView | Moved | Presence):
+        elif isinstance(message, LobbyChanged):
+            self.on_event(message)
+        elif isinstance(message, GameView | Moved | Presence | Offer):
             game = self._known.get(message.game_id)
             if game is None and isinstance(message, GameView):
                 game = self._known[message.game_id] = RemoteGame(self, message)

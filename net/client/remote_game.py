@@ -9,8 +9,8 @@ from msgspec.structs import replace
 
 from game_core import Game, Mark, Outcome
 from net.protocol.errors import Reason, Refused
-from net.protocol.messages import Chat, GameView, Moved, Ok, PlayerView, Presence
-from net.protocol.requests import Move, Resign, Say, Unwatch
+from net.protocol.messages import Chat, GameView, Moved, Offer, Ok, PlayerView, Presence
+from net.protocol.requests import Decline, Draw, Move, Rematch, Request, Resign, Say, Unwatch
 from net.protocol.text import clean
 
 if TYPE_CHECKING:
@@ -22,11 +22,15 @@ class RemoteGame:
 
     game: Game
     """The position, with every move that the server has told of."""
+    draw_offer: Mark | None
+    rematch_offer: Mark | None
 
     def __init__(self, client: "Client", view: GameView) -> None:
         self.id = view.game_id
         self.password: str | None = None
         """What a watcher gave, which is needed again after a reconnection."""
+        self.rematch_id: str | None = None
+        """The game that has followed this one, for a watcher to follow too."""
         self._client = client
         self._changed = asyncio.Event()
         self._failure: Exception | None = None
@@ -53,6 +57,10 @@ class RemoteGame:
     def invite(self) -> str:
         return str(self._client.invite_to(self))
 
+    def score(self, mark: Mark) -> float:
+        """That player's points in this run of rematches, with this game counted if it is over."""
+        return self._earlier_score[mark] + (self.outcome.points_for(mark) if self.outcome else 0)
+
     def time_left(self, mark: Mark) -> float | None:
         """Seconds on that side's clock now, or None in an untimed game."""
         if self._time_left is None:
@@ -78,11 +86,19 @@ class RemoteGame:
 
     async def resign(self) -> None:
         """Give up, or cancel a room that nobody has joined. Does nothing once the game is over."""
-        try:
-            await self._client.request(Resign(self.id), RemoteGame)
-        except Refused as refusal:
-            if refusal.reason != Reason.GAME_FINISHED:
-                raise
+        await self._unless_finished(Resign(self.id))
+
+    async def draw(self) -> None:
+        """Offer a draw, or accept the one on offer."""
+        await self._unless_finished(Draw(self.id))
+
+    async def rematch(self) -> "RemoteGame":
+        """Offer a rematch, or accept the one on offer. It starts when both have asked."""
+        return await self._client.enter(Rematch(self.id))
+
+    async def decline(self) -> None:
+        """Turn down or withdraw the draw or rematch on offer."""
+        await self._client.request(Decline(self.id), Ok)
 
     async def say(self, text: str) -> None:
         await self._client.request(Say(self.id, text), Chat)
@@ -113,15 +129,19 @@ class RemoteGame:
         assert self.outcome is not None
         return self.outcome
 
-    def apply(self, message: GameView | Moved | Presence) -> bool:
+    def apply(self, message: GameView | Moved | Presence | Offer) -> bool:
         """Take in a message, and say whether it was news."""
         if isinstance(message, GameView):
             self._show(message)
         elif isinstance(message, Presence):
             self._seat(message.players)
             self._set_clocks(message.time_left)
+        elif isinstance(message, Offer):
+            self._note_offer(message)
         elif message.ply == self.game.ply + 1:
             self.game = self.game.play(message.cell)
+            if self.draw_offer != message.mark or self.outcome is not None:
+                self.draw_offer = None
             self._set_clocks(message.time_left)
         else:
             return False
@@ -132,6 +152,22 @@ class RemoteGame:
         self._failure = failure
         self._changed.set()
 
+    async def _unless_finished(self, request: Request) -> None:
+        # A repeat after a lost reply finds the game ended by the first try.
+        try:
+            await self._client.request(request, RemoteGame)
+        except Refused as refusal:
+            if refusal.reason != Reason.GAME_FINISHED:
+                raise
+
+    def _note_offer(self, offer: Offer) -> None:
+        offerer = offer.mark if offer.state == "open" else None
+        if offer.kind == "draw":
+            self.draw_offer = offerer
+        else:
+            self.rematch_offer = offerer
+            self.rematch_id = offer.rematch_id if offer.state == "accepted" else None
+
     def _show(self, view: GameView) -> None:
         self.game = view.to_game()
         self.you = view.you
@@ -139,6 +175,11 @@ class RemoteGame:
         self.clock = view.clock
         self.public = view.public
         self.computer = view.computer
+        self.rated = view.rated
+        self.draw_offer = view.draw_offer
+        self.rematch_offer = view.rematch_offer
+        self.rematch_of = view.rematch_of
+        self._earlier_score = view.earlier_score or dict.fromkeys(Mark, 0.0)
         self.has_password = view.has_password
         self._seat(view.players)
         self._set_clocks(view.time_left)

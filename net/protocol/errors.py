@@ -16,6 +16,7 @@ class Reason(StrEnum):
     CODE_IN_USE = auto()
     NAME_TAKEN = auto()
     NOT_STARTED = auto()
+    NOT_FINISHED = auto()
     GAME_FINISHED = auto()
     NOT_YOUR_TURN = auto()
     CELL_OCCUPIED = auto()
@@ -25,6 +26,7 @@ class Reason(StrEnum):
     GAME_FULL = auto()
     MARK_TAKEN = auto()
     LEVEL_UNAVAILABLE = auto()
+    OFFER_DECLINED = auto()
     NOT_A_PLAYER = auto()
     WRONG_PASSWORD = auto()
     BANNED = auto()
@@ -61,6 +63,8 @@ _REASONS_BY_STATUS = {
         Reason.GAME_FULL,
         Reason.MARK_TAKEN,
         Reason.LEVEL_UNAVAILABLE,
+        Reason.NOT_FINISHED,
+        Reason.OFFER_DECLINED,
     ),
     "PERMISSION_DENIED": (Reason.NOT_A_PLAYER, Reason.WRONG_PASSWORD, Reason.BANNED),
     "UNAUTHENTICATED": (Reason.BAD_TOKEN, Reason.WRONG_SERVER_PASSWORD),

@@ -1,12 +1,15 @@
 """What a server sends: replies and events. A field at its default is left off the wire."""
 
 from enum import StrEnum, auto
+from typing import Literal
 
 from msgspec import Struct
 
 from game_core import Ending, Game, Mark, Outcome, Rules, TimeControl
 from net.protocol.errors import STATUS_OF, Refused
 from net.protocol.requests import RequestId
+
+OfferState = Literal["open", "accepted", "closed"]
 
 
 class Message(Struct, frozen=True, kw_only=True, omit_defaults=True):
@@ -30,6 +33,7 @@ class PlayerView(Struct, frozen=True, omit_defaults=True):
     connected: bool
     grace_left: float | None = None
     registered: bool = False
+    bot: bool = False
 
 
 class MoveView(Struct, frozen=True, gc=False):
@@ -60,6 +64,11 @@ class GameView(Message, frozen=True, kw_only=True, tag="game"):
     public: bool = False
     has_password: bool = False
     computer: str | None = None
+    rated: bool = False
+    draw_offer: Mark | None = None
+    rematch_offer: Mark | None = None
+    rematch_of: str | None = None
+    earlier_score: dict[Mark, float] | None = None
 
     def to_game(self) -> Game:
         game = Game.new(self.rules, (move.cell for move in self.moves))
@@ -92,6 +101,16 @@ class Presence(Message, frozen=True, tag="presence"):
     time_left: dict[Mark, float] | None = None
 
 
+class Offer(Message, frozen=True, tag="offer"):
+    """A draw or a rematch has been offered, taken up or dropped. `mark` is who acted."""
+
+    game_id: str
+    kind: Literal["draw", "rematch"]
+    state: OfferState
+    mark: Mark | None = None
+    rematch_id: str | None = None
+
+
 class Chat(Message, frozen=True, tag="chat"):
     """A line of chat. `mark` is absent when a watcher wrote it."""
 
@@ -99,6 +118,68 @@ class Chat(Message, frozen=True, tag="chat"):
     name: str
     text: str
     mark: Mark | None = None
+
+
+class Listing(Struct, frozen=True, omit_defaults=True):
+    """A public room."""
+
+    game_id: str
+    rules: Rules
+    players: dict[Mark, PlayerView]
+    watchers: int
+    clock: TimeControl | None = None
+    has_password: bool = False
+
+
+class LobbyPage(Message, frozen=True, tag="lobby"):
+    """The reply to `lobby`. `next` is the `before` of the following page."""
+
+    rooms: list[Listing]
+    total: int
+    next: str | None = None
+
+
+class LobbyChanged(Message, frozen=True, tag="lobby_changed"):
+    """Sent once after a `lobby` with `notify`, when a public room has opened, started or ended."""
+
+
+class PastGame(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """One of your finished games. `ended_at` is in seconds since 1970."""
+
+    game_id: str
+    you: Mark
+    opponent: str
+    rules: Rules
+    clock: TimeControl | None = None
+    ply: int
+    ending: Ending
+    winner: Mark | None = None
+    ended_at: float
+
+
+class HistoryPage(Message, frozen=True, tag="history"):
+    """The reply to `history`. `next` is the `before` of the following page."""
+
+    games: list[PastGame]
+    next: str | None = None
+
+
+class Standing(Struct, frozen=True):
+    """A registered player's record in one kind of game."""
+
+    name: str
+    rating: int
+    wins: int
+    draws: int
+    losses: int
+
+
+class LeaderboardPage(Message, frozen=True, tag="leaderboard"):
+    """The reply to `leaderboard`. `next` is the `offset` of the following page."""
+
+    players: list[Standing]
+    you: Standing | None = None
+    next: int | None = None
 
 
 class Ok(Message, frozen=True, tag="ok"):
@@ -150,4 +231,20 @@ class Error(Message, frozen=True, tag="error"):
         return Error(STATUS_OF[refusal.reason], refusal.reason, str(refusal), refusal.retry_after)
 
 
-AnyMessage = Welcome | GameView | Moved | Presence | Chat | Ok | Pong | HelpText | Bye | Error
+AnyMessage = (
+    Welcome
+    | GameView
+    | Moved
+    | Presence
+    | Offer
+    | Chat
+    | LobbyPage
+    | LobbyChanged
+    | HistoryPage
+    | LeaderboardPage
+    | Ok
+    | Pong
+    | HelpText
+    | Bye
+    | Error
+)

@@ -13,6 +13,9 @@ RequestId = (
     Annotated[int, Meta(ge=-(2**63), le=2**63 - 1)] | Annotated[str, Meta(max_length=64)] | None
 )
 MarkName = Literal["X", "O", "x", "o"]
+RoomState = Literal["waiting", "playing"]
+PageSize = Annotated[int, Meta(ge=1, le=100)] | None
+Cursor = Annotated[str, Meta(max_length=64, pattern="^[0-9a-z]*$")] | None
 Level = Literal["easy", "medium", "hard", "perfect"]
 
 
@@ -58,6 +61,7 @@ class Hello(Request, frozen=True, tag="hello"):
     name: str | None = None
     token: str | None = None
     server_password: str | None = None
+    bot: bool | None = None
 
 
 class Register(Request, frozen=True, tag="register"):
@@ -84,6 +88,13 @@ class Create(Request, frozen=True, tag="create"):
     public: bool | None = None
     clock: ClockSpec | None = None
     computer: Level | None = None
+
+
+class QuickMatch(Request, frozen=True, tag="quick_match"):
+    """Join whoever has waited longest for such a game, or wait for the next to ask."""
+
+    rules: str | BoardSpec | None = None
+    clock: ClockSpec | None = None
 
 
 class Join(Request, frozen=True, tag="join"):
@@ -132,11 +143,53 @@ class Resign(Request, frozen=True, tag="resign"):
     game_id: str
 
 
+class Draw(Request, frozen=True, tag="draw"):
+    """Offer a draw, or accept the one on offer."""
+
+    game_id: str
+
+
+class Rematch(Request, frozen=True, tag="rematch"):
+    """Offer to play a finished game again with sides swapped, or accept that offer."""
+
+    game_id: str
+
+
+class Decline(Request, frozen=True, tag="decline"):
+    """Turn down or withdraw the draw or rematch on offer."""
+
+    game_id: str
+
+
 class Say(Request, frozen=True, tag="chat"):
     """Say something to a room."""
 
     game_id: str
     text: str
+
+
+class GetLobby(Request, frozen=True, tag="lobby"):
+    """List public rooms that are waiting or playing, newest first."""
+
+    state: RoomState | None = None
+    before: Cursor = None
+    limit: PageSize = None
+    notify: bool | None = None
+
+
+class GetHistory(Request, frozen=True, tag="history"):
+    """List your finished games, newest first."""
+
+    before: Cursor = None
+    limit: PageSize = None
+
+
+class GetLeaderboard(Request, frozen=True, tag="leaderboard"):
+    """List the best-rated players of one kind of game."""
+
+    rules: str | BoardSpec | None = None
+    offset: Annotated[int, Meta(ge=0, le=100_000)] | None = None
+    limit: PageSize = None
 
 
 class Ping(Request, frozen=True, tag="ping"):
@@ -152,13 +205,20 @@ AnyRequest = (
     | Register
     | SignIn
     | Create
+    | QuickMatch
     | Join
     | Watch
     | Unwatch
     | Get
     | Move
     | Resign
+    | Draw
+    | Rematch
+    | Decline
     | Say
+    | GetLobby
+    | GetHistory
+    | GetLeaderboard
     | Ping
     | Help
 )

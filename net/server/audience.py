@@ -6,10 +6,11 @@ from typing import TYPE_CHECKING
 
 from game_core import Game, Mark
 from net.protocol.codec import encode
-from net.protocol.messages import GameView, Moved, MoveView, PlayerView, Presence
+from net.protocol.messages import GameView, Listing, Moved, MoveView, Offer, PlayerView, Presence
 from net.server.fate import forfeit_time
 from net.server.journal import Journal, Subject
 from net.server.room import Room
+from net.server.rooms import Rooms
 from net.server.settings import Settings
 from net.server.uptime import Uptime
 from net.storage.records import COMPUTER_ID
@@ -19,9 +20,10 @@ if TYPE_CHECKING:
 
 
 class Audience:
-    def __init__(self, journal: Journal, uptime: Uptime, settings: Settings) -> None:
+    def __init__(self, rooms: Rooms, journal: Journal, uptime: Uptime, settings: Settings) -> None:
         self.online: dict[str, Session] = {}
         """Each connected player's session, by player id."""
+        self._rooms = rooms
         self._journal = journal
         self._uptime = uptime
         self._settings = settings
@@ -62,6 +64,34 @@ class Audience:
             if session is not but:
                 self._journal.post(session.connection, line, room, presence)
 
+    def tell_offer(
+        self, room: Room, offer: Offer, *, but: "Session | None", subject: Room | None = None
+    ) -> None:
+        self.tell(room, encode(offer), but=but, subject=subject or room)
+
+    def tell_rematch_is_off(self, rematch: Room) -> None:
+        """The first game may have left memory, so its players are found through the rematch."""
+        record = rematch.record
+        if record.rematch_of is not None and not record.has_started:
+            line = encode(Offer(record.rematch_of, "rematch", "closed"))
+            first = self._rooms.by_id.get(record.rematch_of)
+            invited = self.online.get(record.reserved_for or "")
+            for session in filter(
+                None, {invited, *self.members(rematch), *(first.watchers if first else ())}
+            ):
+                self._journal.post(session.connection, line, rematch)
+
+    def listing(self, room: Room) -> Listing:
+        record = room.record
+        return Listing(
+            game_id=record.id,
+            rules=record.game.rules,
+            players=self._players(room),
+            watchers=len(room.watchers),
+            clock=record.control,
+            has_password=record.password_hash is not None,
+        )
+
     def game_view(self, room: Room, you: Mark | None) -> GameView:
         record = room.record
         game, outcome = record.game, record.game.outcome
@@ -83,6 +113,13 @@ class Audience:
             time_left=self._time_left(room),
             public=record.public,
             computer=record.computer,
+            rated=record.is_rated,
+            draw_offer=None if outcome else room.draw_offer,
+            rematch_offer=self._rematch_offer(room),
+            rematch_of=record.rematch_of,
+            earlier_score=dict(zip(Mark, record.earlier_score, strict=True))
+            if record.rematch_of
+            else None,
             has_password=record.password_hash is not None,
         )
 
@@ -103,6 +140,12 @@ class Audience:
             time_left=self._time_left(room),
         )
 
+    def _rematch_offer(self, room: Room) -> Mark | None:
+        rematch = self._rooms.by_id.get(room.record.rematch_id or "")
+        if rematch is None or rematch.record.has_started or rematch.record.game.outcome:
+            return None
+        return Mark.O if rematch.record.x else Mark.X
+
     def _players(self, room: Room) -> dict[Mark, PlayerView]:
         grace_left = None
         if (forfeit_ms := forfeit_time(room, self._settings)) is not None:
@@ -114,6 +157,7 @@ class Audience:
                 mark in present,
                 None if mark in present else grace_left,
                 seat.is_registered,
+                seat.is_bot,
             )
             for mark, seat in room.record.seats.items()
         }

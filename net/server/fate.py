@@ -15,7 +15,11 @@ def fate_of(room: Room, present: Collection[Mark], settings: Settings) -> tuple[
     )
     turn = record.turn
     if turn is None:
-        expires_ms = 0 if has_lost_a_guest else room.active_ms + round(settings.wait * 1000)
+        # Whoever takes a quick match or a rematch expects to find their opponent there.
+        is_hollow = not present and (record.is_quick_match or record.rematch_of is not None)
+        expires_ms = (
+            0 if has_lost_a_guest or is_hollow else room.active_ms + round(settings.wait * 1000)
+        )
         return expires_ms, Outcome(Ending.EXPIRED)
 
     stayer = next(iter(present)) if len(present) == 1 else None

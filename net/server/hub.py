@@ -9,6 +9,7 @@ from net.server.bans import Bans
 from net.server.journal import Journal
 from net.server.keyring import Keyring
 from net.server.limits import Limits
+from net.server.lobby import Lobby
 from net.server.referee import Referee
 from net.server.rooms import Rooms
 from net.server.settings import Settings
@@ -33,8 +34,11 @@ class Hub:
         self.uptime = Uptime()
         self.journal = Journal(store, self.uptime, self.tally)
         self.rooms = Rooms(store, self.uptime)
-        self.audience = Audience(self.journal, self.uptime, settings)
-        self.referee = Referee(self.rooms, self.audience, self.journal, self.uptime, settings)
+        self.audience = Audience(self.rooms, self.journal, self.uptime, settings)
+        self.lobby = Lobby(self.journal)
+        self.referee = Referee(
+            self.rooms, self.audience, self.lobby, self.journal, self.uptime, settings
+        )
         self.sessions: set[Session] = set()
         self.registering = asyncio.Lock()
         """Held from finding a name free until it is stored."""

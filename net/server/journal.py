@@ -146,10 +146,12 @@ class Journal:
         tally, started = self._tally, time.monotonic()
         changed = [room.record for room in batch.beyond_moves]
         self._uptime.set_committing(True)
+        ended = [r.record for r in batch.beyond_moves if _has_just_ended(r, batch.before[r])]
         try:
             await self._store.commit(
                 moved=[room.record for room in batch.before if room not in batch.beyond_moves],
                 changed=changed,
+                ended=ended,
                 statements=batch.statements,
             )
         except Exception as error:
@@ -160,7 +162,7 @@ class Journal:
             tally.commits += 1
             tally.commit_seconds += time.monotonic() - started
         tally.moves += batch.moves
-        tally.endings.update(r.game.outcome.ending for r in changed if r.game.outcome)
+        tally.endings.update(r.game.outcome.ending for r in ended if r.game.outcome)
         if self._probe is not None:
             log.warning("storage works again")
             self._probe.cancel()
@@ -209,3 +211,7 @@ class Journal:
             output[connection].append(line)
         for connection, lines in output.items():
             connection.send(b"".join(lines))
+
+
+def _has_just_ended(room: Room, before: GameRecord | None) -> bool:
+    return room.record.game.outcome is not None and (before is None or before.game.outcome is None)

@@ -14,6 +14,7 @@ from net.server.audience import Audience
 from net.server.computer import Computer
 from net.server.fate import fate_of
 from net.server.journal import Journal
+from net.server.lobby import Lobby
 from net.server.room import Room
 from net.server.rooms import Rooms
 from net.server.settings import Settings
@@ -32,10 +33,17 @@ class Referee:
     """Tells everyone in the room of each change, except the session `by`, which gets a reply."""
 
     def __init__(
-        self, rooms: Rooms, audience: Audience, journal: Journal, uptime: Uptime, settings: Settings
+        self,
+        rooms: Rooms,
+        audience: Audience,
+        lobby: Lobby,
+        journal: Journal,
+        uptime: Uptime,
+        settings: Settings,
     ) -> None:
         self._rooms = rooms
         self._audience = audience
+        self._lobby = lobby
         self._journal = journal
         self._uptime = uptime
         self._settings = settings
@@ -73,12 +81,18 @@ class Referee:
         if mark is not None and room.record.seats[mark] != seat:
             self._change(room, _with_seat(room.record, mark, seat))
 
+    def link_rematch(self, room: Room, rematch: Room) -> None:
+        self._change(room, replace(room.record, rematch_id=rematch.record.id))
+        self._journal.after(lambda _: self.release(room))
+
     def move(self, room: Room, game: Game, mark: Mark, *, by: "Session | None") -> bytes:
         """Make `game`, which is one legal move on, the room's. Returns the `moved` line."""
         record = room.record
         now_ms = room.active_ms = self._uptime.now_ms()
         clock = record.clock and record.clock.press(game.turn, now_ms=now_ms)
         after = replace(record, game=game, clock=clock)
+        if room.draw_offer is not None and room.draw_offer != mark:
+            room.draw_offer = None
         self._journal.note_move(room)
         if game.outcome is None:
             room.record = after
@@ -96,6 +110,7 @@ class Referee:
         """End the game off the board."""
         self._finish(room, replace(room.record, game=room.record.game.end(outcome)))
         self._audience.tell_game(room, but=by)
+        self._audience.tell_rematch_is_off(room)
 
     def end_if_due(self, room: Room) -> bool:
         """End the game if its time has come, without waiting for the alarm."""
@@ -129,6 +144,7 @@ class Referee:
         self._is_stopped = True
         for room in self._rooms.unfinished:
             _cancel_alarm(room)
+        self._lobby.stop()
         await self._computer.stop()
 
     def _move_for_computer(self, room: Room, game: Game, mark: Mark) -> None:
@@ -163,6 +179,7 @@ class Referee:
         self._rooms.unindex(room)
         if record is None:
             room.exists = False
+            self._lobby.update(room, has_someone=False)
             _cancel_alarm(room)
         else:
             room.record = record
@@ -174,6 +191,7 @@ class Referee:
         record = room.record
         present = self._audience.present(room)
         turn = record.turn
+        self._lobby.update(room, has_someone=len(present) > (record.computer is not None))
         if turn is None or len(present) != 1 or record.waits_for is not None:
             room.alone_since_ms = None
         elif room.alone_since_ms is None:

@@ -11,12 +11,22 @@ if TYPE_CHECKING:
 
 
 class Room:
-    __slots__ = ("active_ms", "alarm", "alarm_ms", "alone_since_ms", "exists", "record", "watchers")
+    __slots__ = (
+        "active_ms",
+        "alarm",
+        "alarm_ms",
+        "alone_since_ms",
+        "draw_offer",
+        "exists",
+        "record",
+        "watchers",
+    )
 
     def __init__(self, record: GameRecord, now_ms: int) -> None:
         self.record = record
         self.exists = True
         """False if the commit that opened the room has failed."""
+        self.draw_offer: Mark | None = None
         self.watchers: dict[Session, None] = {}
         self.active_ms = now_ms
         """When the room was opened, joined or last moved in."""

@@ -248,6 +248,7 @@ class Session:
         self._has_left = True
         self._stop_first_request_timer()
         hub = self.hub
+        hub.lobby.to_notify.discard(self)
         for room in list(self.watching):
             self.unwatch(room)
         if hub.audience.online.get(self.player.id) is self:

@@ -11,9 +11,10 @@ from net.storage.records import GameRecord, Seat
 _COLUMNS = (
     *("id", "moves", "x_ms", "o_ms"),
     *("code", "public", "password_hash", "rules", "initial", "increment", "created_at"),
-    *("x_id", "x_name", "x_can_return", "x_registered"),
-    *("o_id", "o_name", "o_can_return", "o_registered"),
+    *("x_id", "x_name", "x_can_return", "x_registered", "x_bot"),
+    *("o_id", "o_name", "o_can_return", "o_registered", "o_bot"),
     *("computer", "waits_for"),
+    *("quick_match", "rematch_id", "rematch_of", "reserved_for", "x_score", "o_score"),
     *("ending", "winner", "ended_at"),
 )
 SELECT = f"SELECT {', '.join(_COLUMNS)} FROM games"
@@ -49,6 +50,11 @@ def whole_row(record: GameRecord) -> Row:
         *_seat_columns(record.o),
         record.computer,
         record.waits_for,
+        record.is_quick_match,
+        record.rematch_id,
+        record.rematch_of,
+        record.reserved_for,
+        *record.earlier_score,
         outcome.ending.value if outcome else None,
         outcome.winner.value if outcome and outcome.winner else None,
         record.ended_at,
@@ -82,17 +88,22 @@ def record_of(row: Row) -> GameRecord:
         o=_seat_of(column, "o"),
         created_at=column["created_at"],
         ended_at=column["ended_at"],
+        is_quick_match=bool(column["quick_match"]),
+        rematch_id=column["rematch_id"],
+        rematch_of=column["rematch_of"],
+        reserved_for=column["reserved_for"],
+        earlier_score=(column["x_score"], column["o_score"]),
     )
 
 
 def _seat_columns(seat: Seat | None) -> Row:
     if seat is None:
-        return None, None, None, None
-    return seat.player_id, seat.name, seat.can_return, seat.is_registered
+        return None, None, None, None, None
+    return seat.player_id, seat.name, seat.can_return, seat.is_registered, seat.is_bot
 
 
 def _seat_of(column: dict[str, Any], side: str) -> Seat | None:
     if column[f"{side}_id"] is None:
         return None
-    flags = bool(column[f"{side}_can_return"]), bool(column[f"{side}_registered"])
+    flags = (bool(column[f"{side}_{flag}"]) for flag in ("can_return", "registered", "bot"))
     return Seat(column[f"{side}_id"], column[f"{side}_name"], *flags)

@@ -2,6 +2,7 @@
 
 import secrets
 import time
+from base64 import b32hexencode
 
 from msgspec import Struct
 
@@ -11,12 +12,13 @@ COMPUTER_ID = "computer"
 
 
 def new_id() -> str:
-    """The time in seconds, then 64 random bits, in hex.
+    """The time in milliseconds, then 72 random bits, as 24 letters and digits.
 
     The random part makes it unguessable. The time keeps rows that are written together on the
     same few pages, and sorts games by age.
     """
-    return f"{int(time.time()):08x}{secrets.token_hex(8)}"
+    now_ms = time.time_ns() // 1_000_000
+    return b32hexencode(now_ms.to_bytes(6) + secrets.token_bytes(9)).decode().lower()
 
 
 class PlayerRecord(Struct, frozen=True, gc=False):
@@ -25,6 +27,8 @@ class PlayerRecord(Struct, frozen=True, gc=False):
     can_return: bool = True
     """False for a guest, who has no token and is not stored."""
     is_registered: bool = False
+    is_bot: bool = False
+    """As the player said in this connection's `hello`."""
 
 
 class AccountRecord(Struct, frozen=True, gc=False):
@@ -39,20 +43,23 @@ class Seat(Struct, frozen=True, gc=False):
     name: str
     can_return: bool
     is_registered: bool
+    is_bot: bool
 
     @staticmethod
     def of(player: PlayerRecord) -> "Seat":
-        return Seat(player.id, player.name, player.can_return, player.is_registered)
+        return Seat(player.id, player.name, player.can_return, player.is_registered, player.is_bot)
 
     @staticmethod
     def of_computer(level: str) -> "Seat":
-        return Seat(COMPUTER_ID, f"computer ({level})", can_return=True, is_registered=False)
+        return Seat(
+            COMPUTER_ID, f"computer ({level})", can_return=True, is_registered=False, is_bot=True
+        )
 
 
 class GameRecord(Struct, frozen=True, gc=False, kw_only=True):
     id: str
     code: str
-    public: bool
+    public: bool = False
     password_hash: str | None = None
     computer: str | None = None
     """The level of the computer, if it has one of the seats."""
@@ -63,6 +70,14 @@ class GameRecord(Struct, frozen=True, gc=False, kw_only=True):
     o: Seat | None = None
     created_at: float
     ended_at: float | None = None
+    is_quick_match: bool = False
+    rematch_id: str | None = None
+    """The latest rematch that was offered after this game."""
+    rematch_of: str | None = None
+    reserved_for: str | None = None
+    """The only player who may join."""
+    earlier_score: tuple[float, float] = (0, 0)
+    """The points that X and O took from the games that led to this rematch."""
 
     @property
     def seats(self) -> dict[Mark, Seat]:
@@ -88,3 +103,16 @@ class GameRecord(Struct, frozen=True, gc=False, kw_only=True):
             return None
         [person] = (seat for seat in self.seats.values() if seat.player_id != COMPUTER_ID)
         return person.player_id if person.can_return else None
+
+    @property
+    def is_rated(self) -> bool:
+        return self.has_started and all(seat.is_registered for seat in self.seats.values())
+
+    @property
+    def score(self) -> dict[Mark, float]:
+        """The running score, with this game counted if it is over."""
+        outcome = self.game.outcome
+        return {
+            mark: points + (outcome.points_for(mark) if outcome else 0)
+            for mark, points in zip(Mark, self.earlier_score, strict=True)
+        }

@@ -32,10 +32,16 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
             initial DOUBLE PRECISION,
             increment DOUBLE PRECISION,
             created_at DOUBLE PRECISION NOT NULL,
-            x_id TEXT, x_name TEXT, x_can_return BOOLEAN, x_registered BOOLEAN,
-            o_id TEXT, o_name TEXT, o_can_return BOOLEAN, o_registered BOOLEAN,
+            x_id TEXT, x_name TEXT, x_can_return BOOLEAN, x_registered BOOLEAN, x_bot BOOLEAN,
+            o_id TEXT, o_name TEXT, o_can_return BOOLEAN, o_registered BOOLEAN, o_bot BOOLEAN,
             computer TEXT,
             waits_for TEXT,
+            quick_match BOOLEAN NOT NULL,
+            rematch_id TEXT,
+            rematch_of TEXT,
+            reserved_for TEXT,
+            x_score DOUBLE PRECISION NOT NULL,
+            o_score DOUBLE PRECISION NOT NULL,
             moves TEXT NOT NULL,
             x_ms BIGINT,
             o_ms BIGINT,
@@ -44,6 +50,22 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
             ended_at DOUBLE PRECISION
         ) WITHOUT ROWID""",
         "CREATE INDEX unfinished_games ON games (waits_for, id) WHERE ending IS NULL",
+        """CREATE INDEX history_as_x ON games (x_id, id)
+            WHERE x_can_return AND o_id IS NOT NULL AND ending IS NOT NULL""",
+        """CREATE INDEX history_as_o ON games (o_id, id)
+            WHERE o_can_return AND x_id IS NOT NULL AND ending IS NOT NULL""",
+        """CREATE TABLE ratings (
+            rules TEXT NOT NULL,
+            player_id TEXT NOT NULL,
+            mu DOUBLE PRECISION NOT NULL,
+            sigma DOUBLE PRECISION NOT NULL,
+            rating BIGINT NOT NULL,
+            wins BIGINT NOT NULL,
+            draws BIGINT NOT NULL,
+            losses BIGINT NOT NULL,
+            PRIMARY KEY (rules, player_id)
+        ) WITHOUT ROWID""",
+        "CREATE INDEX leaderboard ON ratings (rules, rating DESC, player_id)",
     ),
 )
 

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from net.storage import game_rows
+from net.protocol.messages import PastGame, Standing
+from net.storage import game_rows, history, ratings
 from net.storage.database import Database, Row, Statement
 from net.storage.records import AccountRecord, GameRecord, PlayerRecord
 from net.storage.schema import migrate
@@ -35,9 +36,14 @@ class Store:
         *,
         moved: Sequence[GameRecord] = (),
         changed: Sequence[GameRecord] = (),
+        ended: Sequence[GameRecord] = (),
         statements: Sequence[Statement] = (),
     ) -> None:
-        """Store everything or nothing. Games in `moved` differ only in their moves and clock."""
+        """Store everything or nothing.
+
+        Games in `moved` differ only in their moves and clock. Those in `ended` are among the
+        `changed`, and have their result stored for the first time.
+        """
         async with self._database.transaction() as transaction:
             for sql, parameters in statements:
                 await transaction.fetch(sql, *parameters)
@@ -47,6 +53,8 @@ class Store:
             if moved:
                 rows = [game_rows.moves_row(record) for record in moved]
                 await transaction.execute_many(game_rows.UPDATE_MOVES, rows)
+            for record in ended:
+                await ratings.rate(transaction, record)
 
     async def game(self, game_id: str) -> GameRecord | None:
         return next(iter(await self._games("id = $1", game_id)), None)
@@ -57,6 +65,15 @@ class Store:
 
     async def games_waiting_for(self, player_id: str) -> list[GameRecord]:
         return await self._games("ending IS NULL AND waits_for = $1 ORDER BY id", player_id)
+
+    async def past_games(self, player_id: str, before_id: str | None, limit: int) -> list[PastGame]:
+        return await history.past_games(self._database, player_id, before_id, limit)
+
+    async def leaders(self, rules: str, offset: int, limit: int) -> list[Standing]:
+        return await ratings.leaders(self._database, rules, offset, limit)
+
+    async def standing_of(self, rules: str, player_id: str) -> Standing | None:
+        return await ratings.standing_of(self._database, rules, player_id)
 
     async def player_with_token(self, token_hash: str) -> PlayerRecord | None:
         rows = await self._database.fetch(

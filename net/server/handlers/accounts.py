@@ -48,6 +48,8 @@ async def hello(session: Session, request: Hello) -> None:
         hub.limits.chatter.spend(player.id)
     if statements:
         await hub.journal.write(*statements)
+    if request.bot is not None:
+        player = replace(player, is_bot=request.bot)
     await _welcome(session, request, player, token)
 
 
@@ -87,7 +89,7 @@ async def sign_in(session: Session, request: SignIn) -> None:
     hub.limits.new_players.spend(session.origin)
     token = new_token()
     await hub.journal.write(writes.add_token(hash_token(token), account.player))
-    await _welcome(session, request, account.player, token)
+    await _welcome(session, request, replace(account.player, is_bot=session.player.is_bot), token)
 
 
 def _check_may_become(session: Session, player: PlayerRecord) -> None:

@@ -20,4 +20,8 @@ async def say(session: Session, request: Say) -> None:
     session.hub.limits.chatter.spend(session.player.id)
     line = encode(Chat(room.record.id, session.player.name, text, mark))
     session.reply_with_line(request, line, room)
-    session.hub.audience.tell(room, line, but=session, subject=room)
+    # A watcher's advice must not reach the players while it could help.
+    is_kibitz = mark is None and room.record.turn is not None
+    for listener in room.watchers if is_kibitz else session.hub.audience.members(room):
+        if listener is not session:
+            session.hub.journal.post(listener.connection, line, room)

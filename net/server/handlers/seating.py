@@ -3,10 +3,22 @@
 import secrets
 import time
 
-from game_core import TICTACTOE, Clock, Game, GameFinished, Mark, Rules
+from msgspec.structs import replace
+
+from game_core import TICTACTOE, Clock, Game, GameFinished, Mark, Rules, TimeControl
 from net.protocol.errors import Reason, Refused
 from net.protocol.messages import Ok
-from net.protocol.requests import BoardSpec, Create, Get, Join, Unwatch, Watch
+from net.protocol.requests import (
+    BoardSpec,
+    ClockSpec,
+    Create,
+    Get,
+    Join,
+    MarkName,
+    QuickMatch,
+    Unwatch,
+    Watch,
+)
 from net.protocol.text import clean_code
 from net.server.computer import check_level
 from net.server.room import Room
@@ -15,54 +27,37 @@ from net.storage import GameRecord, Seat, new_id
 
 
 async def create(session: Session, request: Create) -> None:
-    hub = session.hub
     rules = rules_of(request.rules)
     if request.computer is not None:
         check_level(request.computer, rules)
-    check_room_for_a_game(session)
-    hub.limits.check_disk()
-    hub.limits.new_games.spend(session.origin)
+    check_may_open(session)
     password_hash = None
     if request.password is not None:
-        password_hash = await hub.keyring.hash(request.password, session.origin)
-    code = hub.rooms.free_code() if request.code is None else _claim_code(session, request.code)
+        password_hash = await session.hub.keyring.hash(request.password, session.origin)
     wanted = request.mark or "X"
-    mark = secrets.choice(list(Mark)) if wanted == "random" else Mark(wanted.upper())
-    control = request.clock.to_control() if request.clock else None
-    seat = Seat.of(session.player)
-    opponent = Seat.of_computer(request.computer) if request.computer else None
-    record = GameRecord(
-        id=new_id(),
-        code=code,
-        public=bool(request.public),
-        password_hash=password_hash,
-        computer=request.computer,
-        game=Game.new(rules),
-        control=control,
-        clock=Clock.new(control) if control else None,
-        x=seat if mark == Mark.X else opponent,
-        o=seat if mark == Mark.O else opponent,
-        created_at=time.time(),
-    )
-    session.reply_with_game(request, hub.referee.open(record))
+    mark = _random_mark() if wanted == "random" else Mark(wanted.upper())
+    record = new_record(session, rules, _control_of(request.clock), mark, request.computer)
+    record = replace(record, public=bool(request.public), password_hash=password_hash)
+    if request.code is not None:
+        record = replace(record, code=_claim_code(session, request.code))
+    session.reply_with_game(request, session.hub.referee.open(record))
+
+
+def quick_match(session: Session, request: QuickMatch) -> None:
+    rules, control = rules_of(request.rules), _control_of(request.clock)
+    if room := session.hub.lobby.match_for(session.player.id, rules, control):
+        take_free_seat(session, room)
+    else:
+        check_may_open(session)
+        record = new_record(session, rules, control, _random_mark())
+        room = session.hub.referee.open(replace(record, public=True, is_quick_match=True))
+    session.reply_with_game(request, room)
 
 
 async def join(session: Session, request: Join) -> None:
     room = await _find(session, request)
     if room.mark_of(session.player.id) is None:
-        record = room.record
-        if record.has_started:
-            raise Refused(Reason.GAME_FULL, "That game has two players. You can watch it.")
-        if record.game.outcome is not None:
-            raise GameFinished("That room has closed.")
-        free = Mark.X if record.x is None else Mark.O
-        if request.mark is not None and request.mark.upper() != free:
-            raise Refused(Reason.MARK_TAKEN, f"{free.opponent} is taken. You can play {free}.")
-        check_room_for_a_game(session)
-        if room in session.watching:
-            session.unwatch(room)
-            session.hub.journal.on_rollback(room, lambda: session.watch(room))
-        session.hub.referee.seat(room, free, Seat.of(session.player), by=session)
+        take_free_seat(session, room, request.mark)
     session.reply_with_game(request, room)
 
 
@@ -93,7 +88,60 @@ def rules_of(wanted: str | BoardSpec | None) -> Rules:
     return Rules.named(wanted) if isinstance(wanted, str) else wanted.to_rules()
 
 
-def check_room_for_a_game(session: Session) -> None:
+def check_may_open(session: Session) -> None:
+    _check_game_count(session)
+    session.hub.limits.check_disk()
+    session.hub.limits.new_games.spend(session.origin)
+
+
+def new_record(
+    session: Session,
+    rules: Rules,
+    control: TimeControl | None,
+    mark: Mark,
+    computer: str | None = None,
+) -> GameRecord:
+    """A private game, with this player seated and a code that is free now."""
+    seat = Seat.of(session.player)
+    opponent = Seat.of_computer(computer) if computer else None
+    return GameRecord(
+        id=new_id(),
+        code=session.hub.rooms.free_code(),
+        computer=computer,
+        game=Game.new(rules),
+        control=control,
+        clock=Clock.new(control) if control else None,
+        x=seat if mark == Mark.X else opponent,
+        o=seat if mark == Mark.O else opponent,
+        created_at=time.time(),
+    )
+
+
+def take_free_seat(session: Session, room: Room, wanted: MarkName | None = None) -> None:
+    record = room.record
+    if record.has_started or record.reserved_for not in (None, session.player.id):
+        raise Refused(Reason.GAME_FULL, "That game has two players. You can watch it.")
+    if record.game.outcome is not None:
+        raise GameFinished("That room has closed.")
+    free = Mark.X if record.x is None else Mark.O
+    if wanted is not None and wanted.upper() != free:
+        raise Refused(Reason.MARK_TAKEN, f"{free.opponent} is taken. You can play {free}.")
+    _check_game_count(session)
+    if room in session.watching:
+        session.unwatch(room)
+        session.hub.journal.on_rollback(room, lambda: session.watch(room))
+    session.hub.referee.seat(room, free, Seat.of(session.player), by=session)
+
+
+def _control_of(clock: ClockSpec | None) -> TimeControl | None:
+    return clock.to_control() if clock else None
+
+
+def _random_mark() -> Mark:
+    return secrets.choice((Mark.X, Mark.O))
+
+
+def _check_game_count(session: Session) -> None:
     most = session.hub.settings.max_games
     if len(session.hub.rooms.of_player(session.player.id)) >= most:
         raise Refused(Reason.TOO_MANY_GAMES, f"You have {most} unfinished games. End one first.")
