@@ -32,13 +32,15 @@ class _Style(Struct, frozen=True):
     """The longest run of fours and open threes that it reads."""
     whim: int
     """The most that chance adds to a move's score."""
+    gravity_whim: int
+    """The same with gravity, where few moves score alike and games would otherwise repeat."""
 
 
 _STYLES = {
-    "medium": _Style(work=300_000, depth=2, threats=0, whim=16),
-    "hard": _Style(work=3_000_000, depth=42, threats=12, whim=4),
+    "medium": _Style(work=300_000, depth=2, threats=0, whim=16, gravity_whim=16),
+    "hard": _Style(work=3_000_000, depth=42, threats=12, whim=4, gravity_whim=16),
 }
-_ANALYST = _Style(work=3_000_000, depth=42, threats=12, whim=0)
+_ANALYST = _Style(work=3_000_000, depth=42, threats=12, whim=0, gravity_whim=0)
 
 
 def choose_move(
@@ -116,7 +118,8 @@ def _think(
             return moves[0], Verdict.LOSS if tried_all else Verdict.LIKELY_LOSS
 
     budget.allow(1)
-    search = Search(position, {move: chance.randint(0, style.whim) for move in moves}, budget)
+    whim = style.gravity_whim if position.grid.gravity else style.whim
+    search = Search(position, {move: chance.randint(0, whim) for move in moves}, budget)
     search.run(style.depth)
     return search.ranking[0], _verdict(position, search, tried_all)
 
