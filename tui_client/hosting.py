@@ -1,6 +1,7 @@
 """A server inside the client, for a player who has none. It keeps a folder of its own."""
 
 import asyncio
+from collections.abc import Collection
 from typing import TYPE_CHECKING
 
 import msgspec
@@ -42,6 +43,11 @@ class HostedServer:
     @property
     def is_running(self) -> bool:
         return self._server is not None
+
+    def games_without(self, own_ids: Collection[str]) -> int:
+        """How many unfinished games and waiting rooms it holds, apart from those."""
+        rooms = self._server.hub.rooms.unfinished if self._server else ()
+        return sum(room.record.id not in own_ids for room in rooms)
 
     async def start(self) -> Address:
         """Where to connect. The same server in another window will do. Raises `ConnectFailed`."""

@@ -3,9 +3,14 @@
 import re
 from dataclasses import dataclass, field
 
-from game_core import Mark, Rules, TimeControl
+from game_core import TICTACTOE, Mark, Rules, TimeControl
 from net.protocol import DEFAULT_PORT
 from net.protocol.address import Address, Invite
+from net.protocol.requests import Level
+
+THIS_MACHINE = "local"
+"""What a player writes for an address to leave a remembered server."""
+DEFAULT_LEVEL: Level = "medium"
 
 
 @dataclass(frozen=True)
@@ -15,11 +20,17 @@ class Options:
     address: str | None = None
     port: int | None = None
     name: str | None = None
+    remembered: Address | None = None
+    """The server from the preferences. An address or a port overrules it."""
+    is_from_invite: bool = False
+    """Such an address is for one game, and is not remembered."""
 
     @property
     def server(self) -> Address:
         port = self.port or DEFAULT_PORT
-        return Address.parse(self.address, port) if self.address else Address(port=port)
+        if self.address:
+            return Address.parse(self.address, port)
+        return self.remembered if self.remembered and not self.port else Address(port=port)
 
 
 @dataclass(frozen=True)
@@ -31,7 +42,42 @@ class Host:
     password: str | None = field(default=None, repr=False)
     """If empty, the player is asked for one."""
     public: bool = False
+    """Whether to run a server that other machines can reach."""
     advertise: str | None = None
+    listed: bool = False
+    """Whether the room shows in the server's lobby."""
+
+
+@dataclass(frozen=True)
+class Computer:
+    """A game against the computer: offline, unless a server was named with -i."""
+
+    rules: Rules = TICTACTOE
+    level: Level = DEFAULT_LEVEL
+    mark: Mark | None = None
+    clock: TimeControl | None = None
+
+
+@dataclass(frozen=True)
+class TwoPlayers:
+    """Two people at this keyboard."""
+
+    rules: Rules = TICTACTOE
+    clock: TimeControl | None = None
+
+
+@dataclass(frozen=True)
+class Quick:
+    rules: Rules = TICTACTOE
+    clock: TimeControl | None = None
+
+
+@dataclass(frozen=True)
+class Replay:
+    source: str
+    """A file, a game's id or an invite."""
+    number: int | None = None
+    """Which of a file's games, from 1."""
 
 
 @dataclass(frozen=True)
@@ -63,7 +109,7 @@ class Watch:
     password: str | None = field(default=None, repr=False)
 
 
-Intent = Host | Join | Watch
+Intent = Host | Join | Watch | Computer | TwoPlayers | Quick | Replay
 
 
 def labels_of(intent: Intent, server: Address) -> list[str]:
@@ -74,7 +120,9 @@ def labels_of(intent: Intent, server: Address) -> list[str]:
             return [f"{board} {code} {mark} {clock} {public}", f"{board} {code}"]
         case Join(room):
             return [f"join {server} {room.key}", room_label(room.key, server)]
-        case Watch():
+        case Quick() | Computer() | TwoPlayers():
+            return [f"{intent} {server}"]
+        case Watch() | Replay():
             # A watcher must not walk off with the seat of a player who is about to come back.
             return []
 

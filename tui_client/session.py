@@ -1,60 +1,124 @@
 """One run of the client: who the player is, their servers and their games. No urwid here."""
 
 import asyncio
-from collections.abc import Callable
-from functools import partial
+import os
+import re
+from collections.abc import Callable, Coroutine
+from contextlib import suppress
+from pathlib import Path
+from typing import TypeVar
 
-from game_core import IllegalMove
+from game_core import IllegalMove, Rules
+from net import game_files
 from net.client import (
     Address,
     Client,
+    ConnectFailed,
     Event,
     Identity,
     NetworkError,
-    NobodyListening,
     Refused,
     RemoteGame,
     Status,
 )
-from net.protocol.address import short_fingerprint
-from net.protocol.messages import Chat
-from tui_client import admission
+from net.protocol.messages import Chat, GameView
+from net.protocol.text import clean
+from net.workers import WorkerFailed, Workers
+from tui_client import admission, opening, preferences
 from tui_client.admission import Asker, Declined
-from tui_client.hosting import HostedServer
-from tui_client.intents import Host, Intent, Join, Options, labels_of, room_label
+from tui_client.connections import Connections
+from tui_client.intents import (
+    Computer,
+    Host,
+    Intent,
+    Join,
+    Options,
+    Quick,
+    Replay,
+    Room,
+    TwoPlayers,
+    Watch,
+    labels_of,
+    room_label,
+)
+from tui_client.listings import History, Leaderboard, Listing, Lobby
+from tui_client.offline import OFFLINE, OfflineServer
+from tui_client.review import Hint, Review, hint_for
 from tui_client.table import Table
+from tui_client.tables import Tables, is_rematch_offer
 
-TROUBLES = (Refused, NetworkError, IllegalMove, Declined, OSError)
+TROUBLES = (Refused, NetworkError, IllegalMove, Declined, OSError, WorkerFailed)
 """Errors that are no bug, and whose text is fit to show to a player."""
+
+Shown = TypeVar("Shown", bound=Listing)
 
 
 class Session:
+    """Its coroutines raise `TROUBLES`. It calls `on_change` whenever there is news to draw."""
+
     def __init__(self, options: Options, identity: Identity) -> None:
+        saved = preferences.load()
         self.address = options.server
-        self.name = options.name or identity.name
+        self.theme = saved.theme
+        """One of `preferences.THEMES`."""
+        self.listing: Listing | None = None
+        """The list that was last opened. Set it to None to stop the lobby's updates."""
         self.on_change: Callable[[], None] = lambda: None
         self._options = options
         self._identity = identity
-        # By host and port: an address gains its scheme once it has been reached.
-        self._clients: dict[str, Client] = {}
-        self._hosted: list[HostedServer] = []
-        self._tables: dict[str, Table] = {}
-        self._connecting = asyncio.Lock()
+        self._connections = Connections(identity, self._hear)
+        self._tables = Tables(self._spawn)
+        self._workers = Workers(1)
+        self._tasks: set[asyncio.Task[None]] = set()
+        # A second window is a second player, so only the first goes by the remembered name.
+        self._is_first_window = identity.folder is not None and identity.folder.name == "1"
+        is_free = not (identity.is_registered or identity.servers_with_live_games)
+        usual_name = saved.name if self._is_first_window and is_free else None
+        self.name = options.name or usual_name or identity.name
+        if options.name:
+            self._remember_name()
+
+    @staticmethod
+    def claim(options: Options, intent: Intent | None) -> "Session":
+        """A session with the saved identity that suits `intent`. Raises OSError."""
+        labels = None if intent is None else labels_of(intent, options.server)
+        return Session(options, Identity.claim(name=options.name, labels=labels))
 
     @property
     def unfinished(self) -> list[Table]:
         """The games in which this player holds a seat."""
-        return [table for table in self._tables.values() if table.is_playing]
+        return [table for table in self._tables if table.is_playing]
 
     @property
     def is_hosting(self) -> bool:
-        """Whether a server runs inside this client."""
-        return any(server.is_running for server in self._hosted)
+        """Whether a server that others can use runs inside this client."""
+        return self._connections.is_hosting
+
+    @property
+    def others_games(self) -> int:
+        """How many unfinished games of other people would stop if this client quit."""
+        return self._connections.hosted_games_without({t.remote.id for t in self.unfinished})
+
+    @property
+    def quit_warning(self) -> str:
+        """What quitting now would cost, or nothing if there is no need to ask."""
+        costs = []
+        if any(t.remote.has_started and not self._waits_for_player(t) for t in self.unfinished):
+            costs.append(
+                "Your game is not over. The server runs in this window, so the game stops until "
+                "you start inarow again."
+                if self.is_hosting
+                else "Your game is not over. You forfeit it unless you start inarow again soon."
+            )
+        if others := self.others_games:
+            games = "1 game" if others == 1 else f"{others} games"
+            costs.append(f"This window hosts {games} of other people, which would stop.")
+        return " ".join(costs)
 
     @property
     def client(self) -> Client | None:
         """The link to `address`, once there has been one."""
-        return self._clients.get(str(self.address))
+        return self._connections.client_of(self.address)
 
     @property
     def servers_to_resume(self) -> list[Address]:
@@ -62,144 +126,250 @@ class Session:
         servers = self._identity.servers_with_live_games
         if self._options.address or self._options.port:
             return [self.address] if str(self.address) in map(str, servers) else []
-        return servers
+        return [*servers, OFFLINE] if OfflineServer.has_games_to_resume() else servers
+
+    def is_offline(self, table: Table) -> bool:
+        """Whether its game is on the offline server, where a code is of no use to anyone."""
+        offline = self._connections.offline
+        return offline is not None and table.client is offline.client
 
     async def resume(self, address: Address, asker: Asker) -> Table | None:
         """Take back the games left on a server. Returns the most pressing, which may be over."""
         client = await self._connect(address, asker)
-        games = sorted(client.resumed, key=lambda g: (g.outcome is not None, not g.has_started))
+        games = [game for game in client.resumed if not is_rematch_offer(game)]
+        games.sort(key=lambda game: (game.outcome is not None, not game.has_started))
         return self._table(client, games[0]) if games else None
 
     async def open(self, intent: Intent, asker: Asker) -> Table:
-        if isinstance(intent, Host):
-            address = self.address
-            client = await self._connect(address, asker, intent)
-            game = await _host(client, intent, asker)
-        else:
-            address, key = intent.room.server or self.address, intent.room.key
-            client = await self._connect(address, asker)
-            enter = client.join if isinstance(intent, Join) else client.watch
-            game = await admission.enter_room(
-                lambda password: enter(key, password=password), intent.password, asker
-            )
+        if isinstance(intent, Replay):
+            return Table.of_record(await self._record(intent, asker))
+        address = self._server_for(intent)
+        client = await self._connect(address, asker, intent)
+        match intent:
+            case Host():
+                game = await opening.host(client, intent, asker)
+            case Join() | Watch():
+                game = await opening.enter(client, intent, asker)
+            case Computer():
+                game = await opening.computer(client, intent)
+            case TwoPlayers():
+                offline = await self._connections.go_offline(self.name)
+                game = await opening.two_players(offline, intent)
+            case Quick():
+                game = self._queued_for(intent, client) or await opening.quick(client, intent)
         if game.you is not None:
-            self._label(game, intent, address)
-        return self._table(client, game)
+            _label(client, game, intent, address)
+        table = self._table(client, game)
+        table.is_queued = isinstance(intent, Quick) and not game.has_started
+        return table
+
+    def leave(self, table: Table) -> None:
+        """The player has turned to something else. Watching and reviewing end; a game goes on."""
+        table.stop_review()
+        if table.remote.you is None and not table.is_replay:
+            self._tables.forget(table)
+            self._spawn(table.remote.unwatch(), table)
+
+    async def lobby(self, asker: Asker) -> Lobby:
+        return await self._list(Lobby(await self._connect(self.address, asker)))
+
+    async def leaderboard(self, rules: Rules, asker: Asker) -> Leaderboard:
+        return await self._list(Leaderboard(await self._connect(self.address, asker), rules))
+
+    async def history(self, asker: Asker) -> History:
+        """Offline games, and those on the server. If that is down, `note` says so."""
+        note = ""
+        if OfflineServer.has_been_used():
+            await self._connect(OFFLINE, asker)
+        try:
+            await self._connect(self.address, asker)
+        except NetworkError:
+            note = f"{self.address} cannot be reached, so games played there are missing."
+        history = History(self._connections.connected)
+        history.note = note
+        return await self._list(history)
+
+    def review(self, table: Table) -> Review:
+        """Start `table.review`, unless it is there. Raises `Declined` before the game is over."""
+        if not table.can_review:
+            raise Declined("A review is for a game that has been played to its end.")
+        if table.review is None:
+            review = table.review = Review(table.game)
+            review.task = self._spawn(review.run(self._workers, lambda: self.on_change()), table)
+        return table.review
+
+    async def hint(self, table: Table) -> Hint:
+        """Sets `table.hint` too, and puts the cursor there. Cancelling it stops the search."""
+        if not table.can_hint:
+            raise Declined("Hints are for your turn in a game against the computer.")
+        game = table.game
+        hint = await hint_for(game, self._workers)
+        if table.game != game:
+            raise Declined("The game has moved on.")
+        table.hint, table.cursor, table.in_view = hint, hint.cell, hint.cell
+        return hint
 
     async def register(self, asker: Asker) -> None:
         client = await self._connect(self.address, asker)
         await admission.register(client, asker)
         self._take_name(client)
 
-    async def sign_in(self, asker: Asker) -> None:
-        name = await admission.ask_name(asker, "Sign in", f"Type your name on {self.address}.")
+    async def sign_in(self, asker: Asker, name: str | None = None) -> None:
+        question = f"Type your name on {self.address}."
+        name = name or await admission.ask_name(asker, "Sign in", question)
         client = await self._connect(self.address, asker)
         await admission.sign_in(client, name, asker)
         self._take_name(client)
+
+    async def rename(self, name: str) -> None:
+        """Play under a clean name from now on, and remember it."""
+        if self.client is not None and self.client.is_registered:
+            raise Declined(f"You are signed in as {self.name}, and keep that name here.")
+        for client in self._connections.connected:
+            await client.rename(name)
+        self.name = name
+        self._remember_name()
+
+    async def use_server(self, address: Address | None, asker: Asker) -> None:
+        """Go to that server if it answers, or with None to this machine, and remember it."""
+        if address is not None:
+            self._take_name(await self._connections.reach(address, self.name, asker, None, False))
+        self._options = Options(address=address.url if address else None)
+        self.address = self._options.server
+        preferences.remember(server=self._options.address)
+
+    def use_theme(self, theme: str) -> None:
+        self.theme = theme
+        preferences.remember(theme=theme)
 
     async def cancel_waiting_rooms(self) -> None:
         """So that nobody joins a room whose host has gone for good."""
         for table in self.unfinished:
             if not table.remote.has_started and table.client.status is Status.CONNECTED:
-                await table.remote.resign()
+                await table.resign()
 
     async def close(self) -> None:
-        for client in self._clients.values():
-            await client.close()
-        for server in self._hosted:
-            await server.stop()
+        for task in self._tasks:
+            task.cancel()
+        await asyncio.gather(*self._tasks, return_exceptions=True)
+        await self._workers.close()
+        await self._connections.close()
         self._identity.release()
 
-    async def _connect(self, address: Address, asker: Asker, wish: Host | None = None) -> Client:
-        async with self._connecting:
-            for client in self._clients.values():
-                if client.status is Status.CONNECTED and _is_same(address, client.address):
-                    return client
-            old = self._clients.get(str(address))
-            client = Client(address, name=self.name, identity=self._identity, patience_seconds=None)
-            client.on_event = partial(self._hear, client)
-            if wish is not None and wish.public:
-                server = HostedServer(address.port, public=True, advertise=wish.advertise)
-                client.address = await self._start(server)
-            try:
-                await admission.connect(client, asker)
-            except NobodyListening:
-                if (missing := self._server_to_start(address, wish)) is None:
-                    raise
-                client.address = await self._start(missing)
-                await admission.connect(client, asker)
-            self._clients[str(address)] = client
-            self._take_name(client)
-            if old is not None:
-                await old.close()
+    def _server_for(self, intent: Intent) -> Address:
+        if isinstance(intent, Join | Watch):
+            return intent.room.server or self.address
+        is_named = self._options.address and not self._options.is_from_invite
+        if isinstance(intent, TwoPlayers) or (isinstance(intent, Computer) and not is_named):
+            return OFFLINE
+        return self.address
+
+    async def _connect(self, address: Address, asker: Asker, wish: Intent | None = None) -> Client:
+        if address == OFFLINE:
+            labels = labels_of(wish, OFFLINE) if wish else ()
+            client = (await self._connections.go_offline(self.name, labels)).client
+            for game in client.games.values():
+                self._table(client, game)
             return client
+        options, hosting = self._options, wish if isinstance(wish, Host | Quick) else None
+        try:
+            client = await self._connections.reach(
+                address, self.name, asker, hosting, may_host=not options.address
+            )
+        except ConnectFailed as failure:
+            if address != options.remembered or options.address or options.port:
+                raise
+            advice = (
+                "To leave that remembered server, use `-i local` or the command `server local`."
+            )
+            raise ConnectFailed(f"{failure} {advice}") from None
+        self._take_name(client)
+        if options.address and not options.is_from_invite and address == self.address:
+            preferences.remember(server=address.url)
+        return client
 
-    def _server_to_start(self, address: Address, wish: Host | None) -> HostedServer | None:
-        if self._options.address or address.host != Address().host:
-            return None
-        left = HostedServer.with_games_of(self._identity, address.port)
-        return left or (HostedServer(address.port) if wish else None)
+    async def _record(self, wish: Replay, asker: Asker) -> GameView:
+        path = Path(os.path.expanduser(wish.source))
+        if os.path.exists(path) or not re.fullmatch(r"(?is).*://.*|[0-9a-f\s]{13,}", wish.source):
+            return await asyncio.to_thread(game_files.load, path, wish.number or 1)
+        try:
+            room = Room.parse(wish.source)
+        except ValueError as error:
+            raise Declined(clean(str(error))) from None
+        if room.server is None:
+            if OfflineServer.has_been_used():
+                await self._connect(OFFLINE, asker)
+            for client in self._connections.connected:
+                with suppress(Refused):
+                    return (await client.get(room.key)).view
+        client = await self._connect(room.server or self.address, asker)
+        game = await admission.enter_room(
+            lambda password: client.get(room.key, password=password), None, asker
+        )
+        return game.view
 
-    async def _start(self, server: HostedServer) -> Address:
-        self._hosted.append(server)
-        return await server.start()
+    async def _list(self, listing: Shown) -> Shown:
+        self.listing = listing
+        await listing.more()
+        return listing
+
+    def _queued_for(self, wish: Quick, client: Client) -> RemoteGame | None:
+        queued = (t.remote for t in self.unfinished if t.is_queued and t.client is client)
+        return next((game for game in queued if Quick(game.game.rules, game.clock) == wish), None)
+
+    def _waits_for_player(self, table: Table) -> bool:
+        remote = table.remote
+        return self.is_offline(table) or (remote.computer is not None and remote.clock is None)
 
     def _take_name(self, client: Client) -> None:
         self.name = client.name
         if client.is_registered:
             self._identity.note_registered()
 
-    def _label(self, game: RemoteGame, intent: Intent, address: Address) -> None:
-        """So that the same command, or one that names this game, finds this seat again."""
-        labels = labels_of(intent, address)
-        if isinstance(intent, Host):
-            for code in (None, game.code):
-                labels += labels_of(Host(intent.rules, code), address)[1:]
-        labels += [room_label(key, address) for key in (game.id, game.code) if key]
-        self._identity.label(game.id, labels)
+    def _remember_name(self) -> None:
+        if self._is_first_window:
+            preferences.remember(name=self.name)
 
     def _table(self, client: Client, game: RemoteGame) -> Table:
-        table = self._tables.setdefault(game.id, Table(client, game))
-        table.follow(client, game)
+        table, offline = self._tables.for_game(client, game), self._connections.offline
+        if offline is not None and client is offline.client:
+            table.other_seat = offline.second_client.games.get(game.id, table.other_seat)
         return table
 
     def _hear(self, client: Client, event: Event) -> None:
         if isinstance(event, RemoteGame):
-            self._table(client, event)
-        elif isinstance(event, Chat) and event.game_id in self._tables:
-            self._tables[event.game_id].chat.append(event)
+            self._tables.hear_game(client, event)
+        elif isinstance(event, Chat):
+            self._tables.hear_chat(event)
+        elif isinstance(lobby := self.listing, Lobby) and lobby.client is client:
+            # A new connection has not yet asked to be told of changes.
+            if client.status is Status.CONNECTED:
+                self._spawn(lobby.refresh(), None)
         self.on_change()
 
+    def _spawn(self, work: Coroutine[None, None, None], table: Table | None) -> asyncio.Task[None]:
+        def finish(task: asyncio.Task[None]) -> None:
+            self._tasks.discard(task)
+            try:
+                task.result()
+            except asyncio.CancelledError:
+                return
+            except TROUBLES as trouble:
+                if table is not None:
+                    table.notice = str(trouble)
+            self.on_change()
 
-def _is_same(wanted: Address, reached: Address) -> bool:
-    if wanted.fingerprint:
-        return reached.fingerprint == short_fingerprint(wanted.fingerprint)
-    return str(wanted) == str(reached) and wanted.scheme in (None, reached.scheme)
-
-
-async def _host(client: Client, wish: Host, asker: Asker) -> RemoteGame:
-    # The same command again, after a crash, means the same game.
-    for game in client.resumed:
-        if _answers(game, wish):
-            return game
-    password = wish.password
-    if password == "":
-        password = await asker.ask("Room password", "Choose the room's password.", is_secret=True)
-    return await client.create(
-        wish.rules,
-        code=wish.code,
-        mark=None if wish.mark is None else wish.mark.value,
-        clock=wish.clock,
-        password=password,
-    )
+        task = asyncio.create_task(work)
+        task.add_done_callback(finish)
+        self._tasks.add(task)
+        return task
 
 
-def _answers(game: RemoteGame, wish: Host) -> bool:
-    return (
-        game.outcome is None
-        and game.game.rules == wish.rules
-        and wish.code in (None, game.code)
-        and wish.mark in (None, game.you)
-        and wish.clock in (None, game.clock)
-        and (wish.password is None or game.has_password)
-    )
+def _label(client: Client, game: RemoteGame, intent: Intent, address: Address) -> None:
+    """So that the same command, or one that names this game, finds this seat again."""
+    labels = labels_of(intent, address)
+    if isinstance(intent, Host):
+        for code in (None, game.code):
+            labels += labels_of(Host(intent.rules, code), address)[1:]
+    labels += [room_label(key, address) for key in (game.id, game.code) if key]
+    client.identity.label(game.id, labels)

@@ -3,7 +3,7 @@
 import math
 from typing import NamedTuple
 
-from game_core import Ending, Mark, Outcome
+from game_core import Ending, Mark, Outcome, Rules, TimeControl
 from game_core.notation import clock_name, rules_title
 from net.client import Address, Client, RemoteGame, Status
 from net.protocol import DEFAULT_PORT
@@ -39,7 +39,7 @@ class Headline(NamedTuple):
 def headline(remote: RemoteGame) -> Headline:
     """Where the game stands, for the status line."""
     if remote.outcome is not None:
-        return _result(remote, remote.outcome)
+        return _result(remote, remote.outcome, remote.you)
     if remote.turn is None:
         return Headline("Waiting for an opponent", "badge")
     if remote.is_my_turn:
@@ -47,9 +47,46 @@ def headline(remote: RemoteGame) -> Headline:
     return Headline(f"{remote.players[remote.turn].name}'s turn", "badge", _absence(remote))
 
 
+def status(table: Table) -> Headline:
+    """`headline`, with what only the table knows: a queue, two players here, and offers."""
+    remote = table.remote
+    if table.is_queued:
+        return Headline("Looking for an opponent", "badge")
+    if table.is_replay and remote.outcome is None:
+        return Headline("Unfinished", "badge")
+    if table.is_two_players and remote.outcome is not None:
+        return _result(remote, remote.outcome, None)
+    if table.is_two_players and remote.turn is not None:
+        return Headline(f"{remote.turn} to move", "badge_act")
+    plain = headline(remote)
+    return plain._replace(detail=f"{plain.detail} {offer(table)}".strip())
+
+
+def offer(table: Table) -> str:
+    """The draw or rematch that is on offer, if any."""
+    remote = table.remote
+    what, mark = (
+        ("a rematch", remote.rematch_offer) if remote.outcome else ("a draw", remote.draw_offer)
+    )
+    if mark is None or table.is_two_players:
+        return ""
+    return (
+        f"You offer {what}."
+        if mark == remote.you
+        else f"{remote.players[mark].name} offers {what}."
+    )
+
+
+def score(table: Table) -> str:
+    """`ada 1.5, bob 0.5`, once there has been a rematch."""
+    points, players = table.score or {}, table.remote.players
+    return ", ".join(f"{players[mark].name} {points[mark]:g}" for mark in points if mark in players)
+
+
 def link_trouble(table: Table) -> str:
     """What is wrong with the connection, while that matters to the game."""
-    if table.remote.outcome is not None or table.client.status is Status.CONNECTED:
+    is_over = table.is_replay or (table.remote.outcome is not None and not table.is_queued)
+    if is_over or table.client.status is Status.CONNECTED:
         return ""
     why = farewell(table.client)
     if table.client.status is Status.RECONNECTING:
@@ -68,6 +105,8 @@ def farewell(client: Client | None) -> str:
 def invitation(table: Table) -> Invitation | None:
     """None once the game is over, and where a code is all that anyone could need."""
     remote = table.remote
+    if table.is_replay:
+        return None
     address = table.client.invite_to(remote).address
     if remote.outcome is not None or (address.is_loopback and address.scheme == "tcp"):
         return None
@@ -78,8 +117,11 @@ def invitation(table: Table) -> Invitation | None:
 
 
 def game_title(remote: RemoteGame) -> str:
-    title = rules_title(remote.game.rules)
-    return f"{title} {clock_name(remote.clock)}" if remote.clock else title
+    return title_of(remote.game.rules, remote.clock)
+
+
+def title_of(rules: Rules, clock: TimeControl | None) -> str:
+    return f"{rules_title(rules)} {clock_name(clock)}" if clock else rules_title(rules)
 
 
 def join_command(code: str, address: Address) -> str:
@@ -95,7 +137,7 @@ def clock_face(seconds: float) -> str:
     return f"{hours}:{minutes:02}:{seconds:02}" if hours else f"{minutes}:{seconds:02}"
 
 
-def _result(remote: RemoteGame, outcome: Outcome) -> Headline:
+def _result(remote: RemoteGame, outcome: Outcome, you: Mark | None) -> Headline:
     if outcome.is_draw:
         return Headline("Draw", "badge", _ENDINGS[outcome.ending])
     if outcome.winner is None:
@@ -104,11 +146,11 @@ def _result(remote: RemoteGame, outcome: Outcome) -> Headline:
     loser = outcome.winner.opponent
     how = _ENDINGS[outcome.ending].format(
         connect=remote.game.rules.connect,
-        loser="You" if loser == remote.you else remote.players[loser].name,
+        loser="You" if loser == you else remote.players[loser].name,
     )
-    if remote.you is None:
+    if you is None:
         return Headline(f"{remote.players[outcome.winner].name} wins", "badge_good", how)
-    if remote.you == loser:
+    if you == loser:
         return Headline("You lose", "badge_bad", how)
     return Headline("You win", "badge_good", how)
 

@@ -80,7 +80,9 @@ class Client:
         on_event: Callable[[Event], None] = lambda event: None,
         heartbeat_seconds: float = 4,
         patience_seconds: float | None = 600,
+        filed_as: str | None = None,
     ) -> None:
+        """`filed_as` stands for the address in `identity`, for a server that this process runs."""
         self.address = address or Address()
         self.identity = identity or Identity()
         self.name = name or self.identity.name
@@ -95,6 +97,7 @@ class Client:
         """The unfinished games that this client plays or watches."""
         self.resumed: list[RemoteGame] = []
         """The identity's games from before `connect`, even those that have ended since."""
+        self._filed_as = filed_as
         self._heartbeat_seconds = heartbeat_seconds
         self._patience_seconds = patience_seconds
         self._known: WeakValueDictionary[str, RemoteGame] = WeakValueDictionary()
@@ -177,6 +180,10 @@ class Client:
         """Reserve this player's name, or change their password."""
         self._adopt(await self.request(requests.Register(password, name), Welcome))
 
+    async def rename(self, name: str) -> None:
+        """A registered player keeps their name, whatever is asked for."""
+        self._adopt(await self.request(requests.Hello(name), Welcome))
+
     async def sign_in(self, name: str, password: str) -> None:
         """Become a registered player. Their unfinished games appear in `games`."""
         self._adopt(await self.request(requests.SignIn(name, password), Welcome))
@@ -225,7 +232,8 @@ class Client:
         )
         self._account = None
         # A token goes only to the certificate, or failing that the address, that gave it.
-        self._server_key = f"{self.address.fingerprint or self.address.url} {server_id}"
+        place = self._filed_as or self.address.fingerprint or self.address.url
+        self._server_key = f"{place} {server_id}"
         try:
             await self._say_hello(link)
             resumed = await self._catch_up(link)

@@ -42,7 +42,9 @@ class _Saved(msgspec.Struct):
     def live_games(self) -> set[str]:
         return {game for account in self.accounts.values() for game in account.live_games}
 
-    def rank(self, name: str | None, labels: Sequence[str] | None) -> tuple[int, ...] | None:
+    def rank(
+        self, name: str | None, labels: Sequence[str] | None, or_any: bool
+    ) -> tuple[int, ...] | None:
         """How well this identity suits a claim: lower is better, and None is not at all."""
         is_renamed = name is not None and name.casefold() != self.name.casefold()
         live = self.live_games
@@ -53,7 +55,8 @@ class _Saved(msgspec.Struct):
         if labels is None:
             return (0,)
         own = {label for game in live for label in self.labels.get(game, ())}
-        return next(((0, place) for place, label in enumerate(labels) if label in own), None)
+        matches = ((0, place) for place, label in enumerate(labels) if label in own)
+        return next(matches, (0, len(labels)) if or_any else None)
 
 
 class Identity:
@@ -67,17 +70,22 @@ class Identity:
 
     @staticmethod
     def claim(
-        root: Path | None = None, *, name: str | None = None, labels: Sequence[str] | None = None
+        root: Path | None = None,
+        *,
+        name: str | None = None,
+        labels: Sequence[str] | None = None,
+        or_any: bool = False,
     ) -> "Identity":
         """Lock a saved identity, or make one if all are in use. Raises OSError.
 
         It prefers one with a live game. With `labels`, that game must carry one of them, the
-        earlier the better. It never gives `name` to one that is registered or in a game.
+        earlier the better, unless `or_any`. It never gives `name` to one that is registered or
+        in a game.
         """
         root = root or user_folder("players")
         make_folder(root)
         saved = {folder: _read(folder) for folder in sorted(root.iterdir()) if folder.is_dir()}
-        ranks = {f: rank for f in saved if (rank := saved[f].rank(name, labels)) is not None}
+        ranks = {f: rank for f in saved if (rank := saved[f].rank(name, labels, or_any))}
         suitable = sorted(ranks, key=ranks.__getitem__)
         new = (root / str(number) for number in itertools.count(1))
         for folder in itertools.chain(suitable, (f for f in new if f not in saved)):
@@ -89,6 +97,10 @@ class Identity:
     @property
     def name(self) -> str:
         return self._saved.name
+
+    @property
+    def is_registered(self) -> bool:
+        return self._saved.is_registered
 
     @property
     def servers_with_live_games(self) -> list[Address]:

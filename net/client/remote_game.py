@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from msgspec.structs import replace
 
 from game_core import Game, Mark, Outcome
+from net.game_files import with_game
 from net.protocol.errors import Reason, Refused
 from net.protocol.messages import Chat, GameView, Moved, Offer, Ok, PlayerView, Presence
 from net.protocol.requests import Decline, Draw, Move, Rematch, Request, Resign, Say, Unwatch
@@ -57,6 +58,20 @@ class RemoteGame:
     def invite(self) -> str:
         return str(self._client.invite_to(self))
 
+    @property
+    def view(self) -> GameView:
+        """The `game` message that a server would send now."""
+        time_left = self._time_left and {mark: self.time_left(mark) for mark in Mark}
+        return replace(
+            with_game(self._view, self.game),
+            id=None,
+            players=self.players,
+            turn=self.turn,
+            time_left=time_left,
+            draw_offer=self.draw_offer,
+            rematch_offer=self.rematch_offer,
+        )
+
     def score(self, mark: Mark) -> float:
         """That player's points in this run of rematches, with this game counted if it is over."""
         return self._earlier_score[mark] + (self.outcome.points_for(mark) if self.outcome else 0)
@@ -94,7 +109,10 @@ class RemoteGame:
 
     async def rematch(self) -> "RemoteGame":
         """Offer a rematch, or accept the one on offer. It starts when both have asked."""
-        return await self._client.enter(Rematch(self.id))
+        rematch = await self._client.enter(Rematch(self.id))
+        is_on_offer = not rematch.has_started and rematch.outcome is None
+        self.rematch_offer = self.you if is_on_offer else None
+        return rematch
 
     async def decline(self) -> None:
         """Turn down or withdraw the draw or rematch on offer."""
@@ -169,6 +187,7 @@ class RemoteGame:
             self.rematch_id = offer.rematch_id if offer.state == "accepted" else None
 
     def _show(self, view: GameView) -> None:
+        self._view = view
         self.game = view.to_game()
         self.you = view.you
         self.code = view.code and clean(view.code)
