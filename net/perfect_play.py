@@ -11,7 +11,7 @@ from game_core.notation import rules_title
 
 BOOK_FILE = files("net") / "connect4_book.txt"
 
-_NODES_IN_A_SECOND = 4_000_000
+_NODES_IN_A_SECOND = 6_000_000
 
 
 def why_not_perfect(rules: Rules) -> str | None:
