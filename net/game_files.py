@@ -4,6 +4,7 @@ A file is never trusted: its moves are played again, and its text is cleaned.
 """
 
 import itertools
+import os
 import re
 from collections.abc import Iterable
 from contextlib import suppress
@@ -73,6 +74,11 @@ def as_move_list(view: GameView) -> str:
     return "\n".join([*lines, "", *turns, ""])
 
 
+def user_path(text: str) -> Path:
+    """A path as typed, where no shell has seen to `~`."""
+    return Path(os.path.expanduser(text))  # noqa: PTH111 - Path's own raises for an unknown user
+
+
 def save(view: GameView, form: Form, path: Path | None = None) -> Path:
     """Write a new file, by default under a free name in the working folder. Raises OSError."""
     text = as_json(view) if form == "json" else as_move_list(view)
@@ -132,7 +138,7 @@ def _from_json(text: str) -> GameView:
             game = game.play(move.cell, move.mark)
         except IllegalMove as refusal:
             raise ValueError(f"move {ply}: {refusal}") from None
-    return _checked(view, game, view.ending and Outcome(view.ending, view.winner))
+    return _checked(view, game, Outcome(view.ending, view.winner) if view.ending else None)
 
 
 def _from_move_list(text: str) -> GameView:

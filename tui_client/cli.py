@@ -1,19 +1,34 @@
 """The `inarow` command. It imports the screens late, so that help and errors are quick."""
 
+import os
 import sys
 from collections.abc import Callable
 from dataclasses import replace
-from typing import Any, TypeVar
+from typing import Any, TypeVar, get_args
 
 import click
 
-from game_core import Mark, Rules
+from game_core import Mark
 from game_core.notation import parse_clock, parse_rules
 from net.protocol import DEFAULT_PORT
 from net.protocol.address import Address
 from net.protocol.errors import Refused
+from net.protocol.requests import Level
 from net.protocol.text import clean_code, clean_name
-from tui_client.intents import Host, Intent, Join, Options, Room, Watch
+from tui_client.intents import (
+    DEFAULT_LEVEL,
+    THIS_MACHINE,
+    Computer,
+    Host,
+    Intent,
+    Join,
+    Options,
+    Quick,
+    Replay,
+    Room,
+    TwoPlayers,
+    Watch,
+)
 
 Function = TypeVar("Function", bound=Callable[..., None])
 
@@ -35,14 +50,14 @@ class Parsed(click.ParamType):  # type: ignore[type-arg]
 
 def _checked_address(text: str) -> str:
     Address.parse(text)
-    return text
+    return text.strip().lower()
 
 
 def _shared_options(command: Function) -> Function:
     """Flags that may stand before or after the command's name. They gather in `Context.meta`."""
 
     def gather(context: click.Context, option: click.Parameter, value: object) -> None:
-        if value is not None:
+        if value:
             context.meta.setdefault(__name__, {})[option.name] = value
 
     def option(*flags: str, **details: Any) -> Callable[[Function], Function]:
@@ -53,7 +68,8 @@ def _shared_options(command: Function) -> Function:
         "--address",
         type=Parsed(_checked_address),
         metavar="HOST[:PORT]",
-        help="The server, or the tls:// address that it prints.  [default: this machine]",
+        help="The server, or the tls:// address that it prints; local for this machine."
+        "  [default: as last time]",
     )
     port = option(
         "-p",
@@ -68,7 +84,24 @@ def _shared_options(command: Function) -> Function:
         metavar="NAME",
         help="What others see you as.  [default: as last time, or made up]",
     )
-    return address(port(name(command)))
+    plain = option(
+        "--plain", is_flag=True, help="Typed commands and plain lines, with no full screen."
+    )
+    return address(port(name(plain(command))))
+
+
+_game_argument = click.argument(
+    "rules", type=Parsed(parse_rules), default="tictactoe", metavar="[GAME]"
+)
+_mark_option = click.option(
+    "--mark",
+    type=click.Choice(Mark, case_sensitive=False),
+    metavar="X|O",
+    help="Your side. X moves first.  [default: X]",
+)
+_clock_option = click.option(
+    "--clock", type=Parsed(parse_clock), metavar="3+2", help="Minutes each, plus seconds a move."
+)
 
 
 def _password_option(about: str) -> Callable[[Function], Function]:
@@ -96,17 +129,11 @@ def main(context: click.Context) -> None:
 
 
 @main.command()
-@click.argument("game", type=Parsed(parse_rules), default="tictactoe")
+@_game_argument
 @click.option("--code", type=Parsed(clean_code), metavar="N", help="Choose the code to share.")
-@click.option(
-    "--mark",
-    type=click.Choice(Mark, case_sensitive=False),
-    metavar="X|O",
-    help="Your side. X moves first.  [default: X]",
-)
-@click.option(
-    "--clock", type=Parsed(parse_clock), metavar="3+2", help="Minutes each, plus seconds a move."
-)
+@_mark_option
+@_clock_option
+@click.option("--listed", is_flag=True, help="Show the room in the server's lobby.")
 @_password_option("A password for the room. With no text after it, you are asked.")
 @click.option(
     "--public", is_flag=True, help="Run a server that other machines can reach, with TLS."
@@ -118,16 +145,16 @@ def main(context: click.Context) -> None:
     help="With --public: the address for the invite.  [default: this machine's]",
 )
 @_shared_options
-def host(game: Rules, **wishes: Any) -> None:
+def host(**wishes: Any) -> None:
     """Start a game, and get a code for a friend.
 
     GAME is tictactoe (the default), connect4, gomoku, or any board as COLUMNSxROWSxLINE with a
     final g for gravity, such as 9x7x5g.
     """
-    wish = Host(game, **wishes)
+    wish = Host(**wishes)
     if wish.advertise and not wish.public:
         raise click.UsageError("--advertise goes with --public.")
-    if wish.public and _options().address:
+    if wish.public and _flags().get("address", THIS_MACHINE) != THIS_MACHINE:
         raise click.UsageError("--public runs a server here, so it cannot go with -i.")
     _play(wish)
 
@@ -148,6 +175,65 @@ def watch(words: tuple[str, ...], password: str | None) -> None:
     _play(Watch(_room(words), password))
 
 
+@main.command()
+@_game_argument
+@click.option(
+    "--level",
+    type=click.Choice(get_args(Level), case_sensitive=False),
+    default=DEFAULT_LEVEL,
+    show_default=True,
+    help="How well it plays.",
+)
+@_mark_option
+@_clock_option
+@_shared_options
+def computer(**wishes: Any) -> None:
+    """Play the computer.
+
+    It needs no server: without -i, the game is played on this machine. GAME is as for host.
+    """
+    _play(Computer(**wishes))
+
+
+@main.command()
+@_game_argument
+@_clock_option
+@_shared_options
+def two(**wishes: Any) -> None:
+    """Two players at this keyboard.
+
+    GAME is as for host.
+    """
+    _play(TwoPlayers(**wishes))
+
+
+@main.command()
+@_game_argument
+@_clock_option
+@_shared_options
+def quick(**wishes: Any) -> None:
+    """Play whoever else wants the same game and clock.
+
+    GAME is as for host.
+    """
+    _play(Quick(**wishes))
+
+
+@main.command()
+@click.argument("source", metavar="FILE_OR_ID")
+@click.option(
+    "--game",
+    "number",
+    type=click.IntRange(min=1),
+    metavar="N",
+    help="Which game of a .jsonl file.  [default: 1]",
+)
+@_shared_options
+def replay(**wishes: Any) -> None:
+    """Step through a saved game, or one on the server."""
+    _play(Replay(**wishes))
+
+
 def _room(words: tuple[str, ...]) -> Room:
     try:
         return Room.parse(" ".join(words))
@@ -155,23 +241,36 @@ def _room(words: tuple[str, ...]) -> Room:
         raise click.UsageError(str(error)) from None
 
 
-def _options() -> Options:
-    return Options(**click.get_current_context().meta.get(__name__, {}))
+def _flags() -> dict[str, Any]:
+    return dict(click.get_current_context().meta.get(__name__, {}))
+
+
+def _options(flags: dict[str, Any], intent: Intent | None) -> Options:
+    from tui_client import preferences
+
+    if flags.get("address") == THIS_MACHINE:
+        del flags["address"]
+        preferences.remember(server=None)
+    options = Options(**flags)
+    if isinstance(intent, Join | Watch) and intent.room.server is not None:
+        return replace(options, address=intent.room.server.url, is_from_invite=True)
+    if isinstance(intent, Host) and intent.public:
+        return options
+    return replace(options, remembered=preferences.load().address)
 
 
 def _play(intent: Intent | None) -> None:
-    if not (sys.stdin.isatty() and sys.stdout.isatty()):
-        raise click.ClickException("inarow needs a terminal: its input or output is redirected.")
-
     import asyncio
 
-    from tui_client.display import run_full_screen
     from tui_client.session import TROUBLES
 
-    options = _options()
-    if isinstance(intent, Join | Watch) and intent.room.server is not None:
-        options = replace(options, address=intent.room.server.url)
+    flags = _flags()
+    has_screen = sys.stdin.isatty() and sys.stdout.isatty() and os.environ.get("TERM") != "dumb"
+    if flags.pop("plain", False) or not has_screen:
+        from tui_client.plain.front import run_plain as run
+    else:
+        from tui_client.display import run_full_screen as run
     try:
-        asyncio.run(run_full_screen(options, intent))
+        asyncio.run(run(_options(flags, intent), intent))
     except TROUBLES as trouble:
         raise click.ClickException(str(trouble)) from None

@@ -1,17 +1,15 @@
 """Every typed command. This one table serves the `:` line, plain mode and the help of both."""
 
-import os
 import re
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from functools import partial
-from pathlib import Path
 from typing import Protocol
 
 from game_core import TICTACTOE
 from game_core.notation import parse_rules
-from net.client import Address
-from net.game_files import Form
+from net.client import Address, NetworkError
+from net.game_files import Form, user_path
 from net.protocol.text import clean, clean_name
 from tui_client import wishes
 from tui_client.admission import Asker, Declined
@@ -70,6 +68,11 @@ class TypedCommand:
     act: Action
     """It is handed the rest of the line."""
     aliases: tuple[str, ...] = ()
+
+    @property
+    def waits_in_a_script(self) -> bool:
+        """Whether, when piped, it first waits for the player's turn or the end of the game."""
+        return self.name in ("place", "hint", "rematch", "review", "wait")
 
     @property
     def usage(self) -> str:
@@ -139,10 +142,14 @@ def _at_table(request: Callable[[Table], Awaitable[None]]) -> Action:
 
 async def _resume(front: FrontEnd, rest: str) -> None:
     session = front.session
-    for address in [] if session.unfinished else session.servers_to_resume:
-        await session.resume(address, front.asker)
+    failure: Exception = Declined("You have no unfinished game.")
+    for address in session.servers_to_resume:
+        try:
+            await session.resume(address, front.asker)
+        except NetworkError as error:
+            failure = error
     if not (tables := session.unfinished):
-        raise Declined("You have no unfinished game.")
+        raise failure
     after = tables.index(front.table) + 1 if front.table in tables else 0
     front.sit_at(tables[after % len(tables)])
 
@@ -186,13 +193,18 @@ async def _board(front: FrontEnd, rest: str) -> None:
     front.show_board()
 
 
+async def _wait(front: FrontEnd, rest: str) -> None:
+    """The waiting is done before this, and only in a script."""
+    _table(front)
+
+
 async def _export(front: FrontEnd, rest: str) -> None:
     word, _, after = rest.partition(" ")
     named = word.casefold() in ("json", "moves")
     path = wishes.unquoted(after if named else rest)
     is_list = word.casefold() == "moves" if named else path.lower().endswith(".txt")
     form: Form = "moves" if is_list else "json"
-    saved = _table(front).export(form, Path(os.path.expanduser(path)) if path else None)
+    saved = _table(front).export(form, user_path(path) if path else None)
     front.tell(f"Saved as {saved}")
 
 
@@ -286,6 +298,7 @@ COMMANDS = (
     _C("rematch", "", "Offer a rematch, or accept one", _at_table(Table.rematch)),
     _C("decline", "", "Turn down or withdraw an offer", _at_table(Table.decline)),
     _C("board", "", "Show the board", _board),
+    _C("wait", "", "In a script, wait for your turn or the end", _wait),
     _C("back", "[MOVES]", "Step back", partial(_step, -1), ("previous",)),
     _C("next", "[MOVES]", "Step forward", partial(_step, 1), ("forward",)),
     _C("first", "", "Show the empty board", lambda front, _: _go_to(front, "0"), ("start",)),

@@ -1,6 +1,7 @@
 """What a player has asked for, on the command line or on the home screen."""
 
 import re
+from contextlib import suppress
 from dataclasses import dataclass, field
 
 from game_core import TICTACTOE, Mark, Rules, TimeControl
@@ -78,6 +79,14 @@ class Replay:
     """A file, a game's id or an invite."""
     number: int | None = None
     """Which of a file's games, from 1."""
+
+    @property
+    def room(self) -> "Room | None":
+        """None if `source` is meant as a file."""
+        if re.fullmatch(r"(?is).*://.*|[0-9a-z]{24}", self.source.strip()):
+            with suppress(ValueError):
+                return Room.parse(self.source)
+        return None
 
 
 @dataclass(frozen=True)

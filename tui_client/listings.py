@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from game_core import Mark, Outcome, Rules
 from game_core.notation import rules_title
-from net.client import Client
+from net.client import Client, Status
 from net.protocol import messages
 from net.protocol.requests import RoomState
 from net.protocol.text import clean
@@ -35,6 +35,8 @@ class Listing(ABC):
         self.has_more = True
         self.note = ""
         """A line to show with the rows."""
+        self.is_live = False
+        """Whether the rows may change by themselves."""
 
     @abstractmethod
     async def more(self) -> None:
@@ -51,12 +53,17 @@ class Lobby(Listing):
     def __init__(self, client: Client) -> None:
         super().__init__()
         self.client = client
+        self.is_live = True
         self._pages = 0
         self._refreshes = 0
 
     async def more(self) -> None:
         self._pages += self.has_more
         await self.refresh()
+
+    def is_stale_after_news_from(self, client: Client) -> bool:
+        """A new connection counts as news, because it has not yet asked to be told of changes."""
+        return self.is_live and client is self.client and client.status is Status.CONNECTED
 
     async def refresh(self) -> None:
         self._refreshes = mine = self._refreshes + 1

@@ -2,10 +2,22 @@
 
 from collections.abc import Callable
 
-from net.client import Client, RemoteGame
+from net.client import Address, Client, RemoteGame
+from net.protocol.messages import GameView
 from tui_client import admission
 from tui_client.admission import Asker
-from tui_client.intents import Computer, Host, Join, Quick, TwoPlayers, Watch
+from tui_client.intents import (
+    Computer,
+    Host,
+    Intent,
+    Join,
+    Quick,
+    Room,
+    TwoPlayers,
+    Watch,
+    labels_of,
+    room_label,
+)
 from tui_client.offline import OfflineServer
 
 
@@ -69,6 +81,23 @@ async def two_players(offline: OfflineServer, wish: TwoPlayers) -> RemoteGame:
     await second.join(game.id)
     await game.wait_until(lambda: game.has_started)
     return game
+
+
+async def record(client: Client, room: Room, asker: Asker) -> GameView:
+    game = await admission.enter_room(
+        lambda password: client.get(room.key, password=password), None, asker
+    )
+    return game.view
+
+
+def label(client: Client, game: RemoteGame, intent: Intent, address: Address) -> None:
+    """So that the same command, or one that names this game, finds this seat again."""
+    labels = labels_of(intent, address)
+    if isinstance(intent, Host):
+        for code in (None, game.code):
+            labels += labels_of(Host(intent.rules, code), address)[1:]
+    labels += [room_label(key, address) for key in (game.id, game.code) if key]
+    client.identity.label(game.id, labels)
 
 
 def _left_unfinished(

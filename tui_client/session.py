@@ -1,14 +1,11 @@
 """One run of the client: who the player is, their servers and their games. No urwid here."""
 
 import asyncio
-import os
-import re
-from collections.abc import Callable, Coroutine
+from collections.abc import Callable
 from contextlib import suppress
-from pathlib import Path
 from typing import TypeVar
 
-from game_core import IllegalMove, Rules
+from game_core import Rules
 from net import game_files
 from net.client import (
     Address,
@@ -22,10 +19,10 @@ from net.client import (
     Status,
 )
 from net.protocol.messages import Chat, GameView
-from net.protocol.text import clean
-from net.workers import WorkerFailed, Workers
+from net.workers import Workers
 from tui_client import admission, opening, preferences
 from tui_client.admission import Asker, Declined
+from tui_client.background import TROUBLES, Background
 from tui_client.connections import Connections
 from tui_client.intents import (
     Computer,
@@ -35,11 +32,9 @@ from tui_client.intents import (
     Options,
     Quick,
     Replay,
-    Room,
     TwoPlayers,
     Watch,
     labels_of,
-    room_label,
 )
 from tui_client.listings import History, Leaderboard, Listing, Lobby
 from tui_client.offline import OFFLINE, OfflineServer
@@ -47,8 +42,7 @@ from tui_client.review import Hint, Review, hint_for
 from tui_client.table import Table
 from tui_client.tables import Tables, is_rematch_offer
 
-TROUBLES = (Refused, NetworkError, IllegalMove, Declined, OSError, WorkerFailed)
-"""Errors that are no bug, and whose text is fit to show to a player."""
+__all__ = ["TROUBLES", "Session"]
 
 Shown = TypeVar("Shown", bound=Listing)
 
@@ -67,9 +61,9 @@ class Session:
         self._options = options
         self._identity = identity
         self._connections = Connections(identity, self._hear)
-        self._tables = Tables(self._spawn)
+        self._background = Background(lambda: self.on_change())
+        self._tables = Tables(self._background.start)
         self._workers = Workers(1)
-        self._tasks: set[asyncio.Task[None]] = set()
         # A second window is a second player, so only the first goes by the remembered name.
         self._is_first_window = identity.folder is not None and identity.folder.name == "1"
         is_free = not (identity.is_registered or identity.servers_with_live_games)
@@ -77,6 +71,9 @@ class Session:
         self.name = options.name or usual_name or identity.name
         if options.name:
             self._remember_name()
+        else:
+            # A made-up name must last even if no server ever hears it.
+            identity.save()
 
     @staticmethod
     def claim(options: Options, intent: Intent | None) -> "Session":
@@ -158,7 +155,7 @@ class Session:
             case Quick():
                 game = self._queued_for(intent, client) or await opening.quick(client, intent)
         if game.you is not None:
-            _label(client, game, intent, address)
+            opening.label(client, game, intent, address)
         table = self._table(client, game)
         table.is_queued = isinstance(intent, Quick) and not game.has_started
         return table
@@ -168,7 +165,7 @@ class Session:
         table.stop_review()
         if table.remote.you is None and not table.is_replay:
             self._tables.forget(table)
-            self._spawn(table.remote.unwatch(), table)
+            self._background.start(table.remote.unwatch(), table)
 
     async def lobby(self, asker: Asker) -> Lobby:
         return await self._list(Lobby(await self._connect(self.address, asker)))
@@ -179,13 +176,11 @@ class Session:
     async def history(self, asker: Asker) -> History:
         """Offline games, and those on the server. If that is down, `note` says so."""
         note = ""
-        if OfflineServer.has_been_used():
-            await self._connect(OFFLINE, asker)
         try:
             await self._connect(self.address, asker)
         except NetworkError:
             note = f"{self.address} cannot be reached, so games played there are missing."
-        history = History(self._connections.connected)
+        history = History(await self._clients_at_hand(asker))
         history.note = note
         return await self._list(history)
 
@@ -195,7 +190,9 @@ class Session:
             raise Declined("A review is for a game that has been played to its end.")
         if table.review is None:
             review = table.review = Review(table.game)
-            review.task = self._spawn(review.run(self._workers, lambda: self.on_change()), table)
+            review.task = self._background.start(
+                review.run(self._workers, lambda: self.on_change()), table
+            )
         return table.review
 
     async def hint(self, table: Table) -> Hint:
@@ -234,9 +231,9 @@ class Session:
         """Go to that server if it answers, or with None to this machine, and remember it."""
         if address is not None:
             self._take_name(await self._connections.reach(address, self.name, asker, None, False))
-        self._options = Options(address=address.url if address else None)
+        self._options = Options(remembered=address)
         self.address = self._options.server
-        preferences.remember(server=self._options.address)
+        preferences.remember(server=address.url if address else None)
 
     def use_theme(self, theme: str) -> None:
         self.theme = theme
@@ -249,9 +246,7 @@ class Session:
                 await table.resign()
 
     async def close(self) -> None:
-        for task in self._tasks:
-            task.cancel()
-        await asyncio.gather(*self._tasks, return_exceptions=True)
+        await self._background.stop()
         await self._workers.close()
         await self._connections.close()
         self._identity.release()
@@ -289,24 +284,25 @@ class Session:
         return client
 
     async def _record(self, wish: Replay, asker: Asker) -> GameView:
-        path = Path(os.path.expanduser(wish.source))
-        if os.path.exists(path) or not re.fullmatch(r"(?is).*://.*|[0-9a-f\s]{13,}", wish.source):
+        if (room := wish.room) is None:
+            path = game_files.user_path(wish.source)
             return await asyncio.to_thread(game_files.load, path, wish.number or 1)
-        try:
-            room = Room.parse(wish.source)
-        except ValueError as error:
-            raise Declined(clean(str(error))) from None
-        if room.server is None:
-            if OfflineServer.has_been_used():
-                await self._connect(OFFLINE, asker)
-            for client in self._connections.connected:
-                with suppress(Refused):
-                    return (await client.get(room.key)).view
-        client = await self._connect(room.server or self.address, asker)
-        game = await admission.enter_room(
-            lambda password: client.get(room.key, password=password), None, asker
+        if room.server is None and (view := await self._known_record(room.key, asker)):
+            return view
+        return await opening.record(
+            await self._connect(room.server or self.address, asker), room, asker
         )
-        return game.view
+
+    async def _known_record(self, game_id: str, asker: Asker) -> GameView | None:
+        for client in await self._clients_at_hand(asker):
+            with suppress(Refused):
+                return (await client.get(game_id)).view
+        return None
+
+    async def _clients_at_hand(self, asker: Asker) -> list[Client]:
+        if OfflineServer.has_been_used():
+            await self._connect(OFFLINE, asker)
+        return self._connections.connected
 
     async def _list(self, listing: Shown) -> Shown:
         self.listing = listing
@@ -341,35 +337,6 @@ class Session:
             self._tables.hear_game(client, event)
         elif isinstance(event, Chat):
             self._tables.hear_chat(event)
-        elif isinstance(lobby := self.listing, Lobby) and lobby.client is client:
-            # A new connection has not yet asked to be told of changes.
-            if client.status is Status.CONNECTED:
-                self._spawn(lobby.refresh(), None)
+        elif isinstance(lobby := self.listing, Lobby) and lobby.is_stale_after_news_from(client):
+            self._background.start(lobby.refresh(), None)
         self.on_change()
-
-    def _spawn(self, work: Coroutine[None, None, None], table: Table | None) -> asyncio.Task[None]:
-        def finish(task: asyncio.Task[None]) -> None:
-            self._tasks.discard(task)
-            try:
-                task.result()
-            except asyncio.CancelledError:
-                return
-            except TROUBLES as trouble:
-                if table is not None:
-                    table.notice = str(trouble)
-            self.on_change()
-
-        task = asyncio.create_task(work)
-        task.add_done_callback(finish)
-        self._tasks.add(task)
-        return task
-
-
-def _label(client: Client, game: RemoteGame, intent: Intent, address: Address) -> None:
-    """So that the same command, or one that names this game, finds this seat again."""
-    labels = labels_of(intent, address)
-    if isinstance(intent, Host):
-        for code in (None, game.code):
-            labels += labels_of(Host(intent.rules, code), address)[1:]
-    labels += [room_label(key, address) for key in (game.id, game.code) if key]
-    client.identity.label(game.id, labels)

@@ -61,7 +61,7 @@ class RemoteGame:
     @property
     def view(self) -> GameView:
         """The `game` message that a server would send now."""
-        time_left = self._time_left and {mark: self.time_left(mark) for mark in Mark}
+        time_left = self._time_left and {mark: self.time_left(mark) or 0 for mark in Mark}
         return replace(
             with_game(self._view, self.game),
             id=None,

@@ -24,7 +24,7 @@ from tui_client.cli import main
         (["host", "--public", "-i", "127.0.0.1"], "cannot go with -i"),
         (["--name", " "], "visible characters"),
         (["-p", "70000"], "65535"),
-        (["host"], "needs a terminal"),
+        (["computer", "--level", "godlike"], "perfect"),
     ],
 )
 def test_bad_input_is_named(arguments, complaint):
