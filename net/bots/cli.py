@@ -4,7 +4,14 @@ from pkgutil import resolve_name
 
 import click
 
-_COMMANDS = {"solve": "net.bots.solve:solve"}
+_COMMANDS = {
+    "check": "net.bots.check:check",
+    "match": "net.bots.match:match",
+    "new": "net.bots.new:new",
+    "play": "net.bots.play:play",
+    "solve": "net.bots.solve:solve",
+    "tournament": "net.bots.tournament.command:tournament",
+}
 
 
 class _LateGroup(click.Group):
@@ -20,4 +27,4 @@ class _LateGroup(click.Group):
 )
 @click.version_option(package_name="inarow")
 def main() -> None:
-    """Tools for writing bots."""
+    """Write, test and rank bots. Begin with: inarow-bot new mybot.py"""

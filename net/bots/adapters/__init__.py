@@ -1,0 +1,1 @@
+"""The conversation with each kind of bot."""
