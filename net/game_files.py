@@ -101,7 +101,7 @@ def load(path: Path, number: int = 1) -> GameView:
             if path.suffix.lower() == ".jsonl":
                 return _from_json(_pick(_lines(file), number))
             text = _pick([_bounded(file.read(MAX_GAME_CHARACTERS + 1))], number)
-        return _from_json(text) if text.lstrip()[:1] in ("{", "[") else _from_move_list(text)
+        return _from_json(text) if re.search(r"(?m)^[ \t]*[{\[]", text) else _from_move_list(text)
     except UnicodeDecodeError:
         cause = "it is not UTF-8 text"
     except OSError as error:

@@ -3,14 +3,18 @@
 import asyncio
 from collections.abc import Callable, Collection, Sequence
 from functools import partial
+from typing import Literal
 
 from net.client import Address, Client, Event, Identity, NobodyListening, Status
 from net.protocol.address import short_fingerprint
 from tui_client import admission
 from tui_client.admission import Asker
 from tui_client.hosting import HostedServer
-from tui_client.intents import Host, Quick
+from tui_client.intents import Host, Intent, Quick
 from tui_client.offline import OfflineServer
+
+Wish = Intent | Literal["records"] | None
+"""What a connection is for, which decides whether a missing server is started."""
 
 
 class Connections:
@@ -47,7 +51,7 @@ class Connections:
             return self.offline
 
     async def reach(
-        self, address: Address, name: str, asker: Asker, wish: Host | Quick | None, may_host: bool
+        self, address: Address, name: str, asker: Asker, wish: Wish, may_host: bool
     ) -> Client:
         """With `may_host`, a missing server on this machine is started, if there is a need."""
         async with self._connecting:
@@ -80,11 +84,14 @@ class Connections:
         if self.offline is not None:
             await self.offline.stop()
 
-    def _server_to_start(self, address: Address, wish: Host | Quick | None) -> HostedServer | None:
+    def _server_to_start(self, address: Address, wish: Wish) -> HostedServer | None:
         if address.host != Address().host:
             return None
-        left = HostedServer.with_games_of(self._identity, address.port)
-        return left or (HostedServer(address.port) if wish else None)
+        if left := HostedServer.with_games_of(self._identity, address.port):
+            return left
+        if wish == "records":
+            return HostedServer.with_records_of(self._identity, address.port)
+        return HostedServer(address.port) if isinstance(wish, Host | Quick) else None
 
     async def _start(self, server: HostedServer) -> Address:
         self._hosted.append(server)

@@ -40,6 +40,13 @@ class HostedServer:
                 return HostedServer(port, public=public, advertise=last.advertise)
         return None
 
+    @staticmethod
+    def with_records_of(identity: Identity, port: int) -> "HostedServer | None":
+        """Never a public one: looking up old games must not open the machine to the network."""
+        server = HostedServer(port)
+        last = server._last_run()
+        return server if last is not None and identity.has_visited(last.server_id) else None
+
     @property
     def is_running(self) -> bool:
         return self._server is not None

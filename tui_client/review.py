@@ -58,6 +58,10 @@ class Review:
         return len(self._judged) / (self.game.ply + 1)
 
     @property
+    def has_failed(self) -> bool:
+        return self.task is not None and self.task.done() and not self.is_done
+
+    @property
     def is_exact(self) -> bool:
         return all(judgement.is_exact for judgement in self._judged.values())
 

@@ -23,7 +23,7 @@ from net.workers import Workers
 from tui_client import admission, opening, preferences
 from tui_client.admission import Asker, Declined
 from tui_client.background import TROUBLES, Background
-from tui_client.connections import Connections
+from tui_client.connections import Connections, Wish
 from tui_client.intents import (
     Computer,
     Host,
@@ -153,7 +153,9 @@ class Session:
                 offline = await self._connections.go_offline(self.name)
                 game = await opening.two_players(offline, intent)
             case Quick():
-                game = self._queued_for(intent, client) or await opening.quick(client, intent)
+                game = self._tables.queued_for(intent, client) or await opening.quick(
+                    client, intent
+                )
         if game.you is not None:
             opening.label(client, game, intent, address)
         table = self._table(client, game)
@@ -163,7 +165,9 @@ class Session:
     def leave(self, table: Table) -> None:
         """The player has turned to something else. Watching and reviewing end; a game goes on."""
         table.stop_review()
-        if table.remote.you is None and not table.is_replay:
+        if table.offers_rematch:
+            self._background.start(table.decline(), table)
+        elif table.remote.you is None and not table.is_replay:
             self._tables.forget(table)
             self._background.start(table.remote.unwatch(), table)
 
@@ -171,15 +175,17 @@ class Session:
         return await self._list(Lobby(await self._connect(self.address, asker)))
 
     async def leaderboard(self, rules: Rules, asker: Asker) -> Leaderboard:
-        return await self._list(Leaderboard(await self._connect(self.address, asker), rules))
+        client = await self._connect(self.address, asker, "records")
+        return await self._list(Leaderboard(client, rules))
 
     async def history(self, asker: Asker) -> History:
         """Offline games, and those on the server. If that is down, `note` says so."""
         note = ""
         try:
-            await self._connect(self.address, asker)
+            await self._connect(self.address, asker, "records")
         except NetworkError:
-            note = f"{self.address} cannot be reached, so games played there are missing."
+            if str(self.address) in map(str, self._identity.servers):
+                note = f"{self.address} cannot be reached, so games played there are missing."
         history = History(await self._clients_at_hand(asker))
         history.note = note
         return await self._list(history)
@@ -188,7 +194,7 @@ class Session:
         """Start `table.review`, unless it is there. Raises `Declined` before the game is over."""
         if not table.can_review:
             raise Declined("A review is for a game that has been played to its end.")
-        if table.review is None:
+        if table.review is None or table.review.has_failed:
             review = table.review = Review(table.game)
             review.task = self._background.start(
                 review.run(self._workers, lambda: self.on_change()), table
@@ -241,8 +247,10 @@ class Session:
 
     async def cancel_waiting_rooms(self) -> None:
         """So that nobody joins a room whose host has gone for good."""
-        for table in self.unfinished:
-            if not table.remote.has_started and table.client.status is Status.CONNECTED:
+        for table in (t for t in self._tables if t.client.status is Status.CONNECTED):
+            if table.offers_rematch:
+                await table.decline()
+            elif table.is_playing and not table.remote.has_started:
                 await table.resign()
 
     async def close(self) -> None:
@@ -259,17 +267,17 @@ class Session:
             return OFFLINE
         return self.address
 
-    async def _connect(self, address: Address, asker: Asker, wish: Intent | None = None) -> Client:
+    async def _connect(self, address: Address, asker: Asker, wish: Wish = None) -> Client:
         if address == OFFLINE:
-            labels = labels_of(wish, OFFLINE) if wish else ()
+            labels = labels_of(wish, OFFLINE) if isinstance(wish, Intent) else ()
             client = (await self._connections.go_offline(self.name, labels)).client
             for game in client.games.values():
                 self._table(client, game)
             return client
-        options, hosting = self._options, wish if isinstance(wish, Host | Quick) else None
+        options = self._options
         try:
             client = await self._connections.reach(
-                address, self.name, asker, hosting, may_host=not options.address
+                address, self.name, asker, wish, may_host=not options.address
             )
         except ConnectFailed as failure:
             if address != options.remembered or options.address or options.port:
@@ -290,7 +298,7 @@ class Session:
         if room.server is None and (view := await self._known_record(room.key, asker)):
             return view
         return await opening.record(
-            await self._connect(room.server or self.address, asker), room, asker
+            await self._connect(room.server or self.address, asker, "records"), room, asker
         )
 
     async def _known_record(self, game_id: str, asker: Asker) -> GameView | None:
@@ -308,10 +316,6 @@ class Session:
         self.listing = listing
         await listing.more()
         return listing
-
-    def _queued_for(self, wish: Quick, client: Client) -> RemoteGame | None:
-        queued = (t.remote for t in self.unfinished if t.is_queued and t.client is client)
-        return next((game for game in queued if Quick(game.game.rules, game.clock) == wish), None)
 
     def _waits_for_player(self, table: Table) -> bool:
         remote = table.remote

@@ -110,6 +110,11 @@ class Table:
         return remote.you is not None and bool(remote.draw_offer or remote.rematch_offer)
 
     @property
+    def offers_rematch(self) -> bool:
+        """Whether this player has offered one, and waits for the answer."""
+        return self.remote.you is not None and self.remote.rematch_offer == self.remote.you
+
+    @property
     def can_hint(self) -> bool:
         return self.remote.computer is not None and self.remote.is_my_turn
 

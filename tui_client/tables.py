@@ -6,6 +6,7 @@ from contextlib import suppress
 from game_core import Ending
 from net.client import Client, ConnectionLost, RemoteGame, Status
 from net.protocol.messages import Chat
+from tui_client.intents import Quick
 from tui_client.table import Table
 
 Spawn = Callable[[Coroutine[None, None, None], Table], object]
@@ -26,6 +27,10 @@ class Tables:
         table = self._by_id.get(game.id) or self._by_id.setdefault(game.id, Table(client, game))
         table.follow(client, game)
         return table
+
+    def queued_for(self, wish: Quick, client: Client) -> RemoteGame | None:
+        queued = (t.remote for t in self if t.is_queued and t.client is client)
+        return next((game for game in queued if Quick(game.game.rules, game.clock) == wish), None)
 
     def forget(self, table: Table) -> None:
         if self._by_id.get(table.remote.id) is table:

@@ -103,12 +103,19 @@ class Identity:
         return self._saved.is_registered
 
     @property
+    def servers(self) -> list[Address]:
+        return [account.address for account in self._saved.accounts.values()]
+
+    @property
     def servers_with_live_games(self) -> list[Address]:
         return [account.address for account in self._saved.accounts.values() if account.live_games]
 
     def has_live_games_on(self, server_id: str) -> bool:
         accounts = self._saved.accounts
         return any(accounts[key].live_games for key in accounts if key.endswith(f" {server_id}"))
+
+    def has_visited(self, server_id: str) -> bool:
+        return any(key.endswith(f" {server_id}") for key in self._saved.accounts)
 
     def account(self, server_key: str) -> Account | None:
         return self._saved.accounts.get(server_key)

@@ -71,6 +71,9 @@ async def test_two_scripts_play_a_game_and_its_rematch_with_no_server(piped, fre
     assert "You win. 3 in a row." in ada_saw
     assert "The score is bob 1, ada 1." in bob_saw
     assert "Error" not in ada_saw + bob_saw
+    later = await (await piped("-p", free_port)).finish("history\nname Ada L\n")
+    assert "Against: bob; Result: won; Moves: 5" in later
+    assert "Your name is Ada L." in later
 
 
 async def test_a_game_against_the_computer_outlasts_the_client(piped, free_port, tmp_path):

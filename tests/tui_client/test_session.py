@@ -156,3 +156,15 @@ async def test_a_review_names_each_mistake(game, summary, texts):
     assert review.summary.endswith(summary)
     for mistake, start in zip(review.mistakes.values(), texts, strict=True):
         assert mistake.text.startswith(start)
+
+
+async def test_a_new_name_reaches_the_opponent_on_a_server_with_a_password(
+    session, start_server, monkeypatch
+):
+    server = await start_server(password="sesame")
+    monkeypatch.setenv("INAROW_SERVER_PASSWORD", "sesame")
+    ada = session("ada", server.port)
+    await ada.open(Host(TICTACTOE, "1"), None)
+    bob = await session("bob", server.port).open(Join(Room("1")), None)
+    await ada.rename("Ada L")
+    await eventually(lambda: bob.remote.players[Mark.X].name == "Ada L")

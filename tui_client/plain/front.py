@@ -170,11 +170,9 @@ class Plain:
         table = self.table
         if table is None or table.client.status is Status.CLOSED:
             return True
-        remote = table.remote
-        if remote.outcome is None:
+        if table.remote.outcome is None:
             return table.mover is not None
-        has_offered = remote.you is not None and remote.rematch_offer == remote.you
-        return not (table.is_queued or has_offered)
+        return not (table.is_queued or table.offers_rematch)
 
     def _is_link_down(self) -> bool:
         return self.table is not None and self.table.client.status is Status.RECONNECTING

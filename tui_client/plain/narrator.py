@@ -134,6 +134,6 @@ def _diagram(game: Game) -> Iterator[str]:
     def line(label: str, cells: list[str]) -> str:
         return label[:margin].rjust(margin) + " ".join(cell.rjust(width) for cell in cells)
 
-    for row, cells in enumerate(str(game).split("\n"), 1):
-        yield line(f"{row_label(rules, row)} ", cells.split())
+    for row, marks in enumerate(str(game).split("\n"), 1):
+        yield line(f"{row_label(rules, row)} ", marks.split())
     yield line("", columns)
