@@ -2,8 +2,6 @@
 
 from dataclasses import dataclass
 
-from game_core import Mark
-
 
 @dataclass(frozen=True)
 class Glyphs:
@@ -33,12 +31,9 @@ class Look:
     """What this terminal can show."""
 
     glyphs: Glyphs
-    has_colour: bool
+    colours: int
 
     @property
     def is_rich(self) -> bool:
         """Whether colour and round pieces can carry meaning. If not, letters and brackets do."""
-        return self.has_colour and self.glyphs is UNICODE
-
-    def stone(self, mark: Mark) -> str:
-        return self.glyphs.stone if self.is_rich else mark.value
+        return self.colours >= 256 and self.glyphs is UNICODE

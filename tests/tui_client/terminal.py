@@ -1,5 +1,6 @@
 """The real `inarow` command in a pseudo-terminal, read as a person would see it."""
 
+import base64
 import fcntl
 import os
 import pty
@@ -36,7 +37,7 @@ class _Screen(pyte.Screen):
 
 
 class Terminal:
-    def __init__(self, *arguments, size=(80, 24), env=None):
+    def __init__(self, *arguments, size=(80, 24), env=None, cwd=None, program=(COMMAND,)):
         self.output = b""
         self.screen = _Screen(*size)
         self._stream = pyte.ByteStream(self.screen)
@@ -44,11 +45,12 @@ class Terminal:
         self._set_size(*size)
         inherited = {k: v for k, v in os.environ.items() if k not in _NOT_INHERITED}
         self.process = subprocess.Popen(
-            [COMMAND, *map(str, arguments)],
+            [*program, *map(str, arguments)],
             stdin=self._theirs,
             stdout=self._theirs,
             stderr=self._theirs,
             env=inherited | {"TERM": "xterm-256color", "PYTHONUTF8": "1"} | (env or {}),
+            cwd=cwd,
             start_new_session=True,
         )
 
@@ -63,8 +65,29 @@ class Terminal:
         left_our_screen = self.output.rfind(b"\x1b[?1049l") > self.output.rfind(b"\x1b[?1049h")
         return left_our_screen and bool(termios.tcgetattr(self._theirs)[3] & termios.ECHO)
 
+    @property
+    def clipboard(self):
+        copied = re.findall(rb"\x1b]52;c;(.*?)\x1b\\", self.output)
+        return base64.b64decode(copied[-1]).decode() if copied else ""
+
+    def fileno(self):
+        return self._ours
+
     def press(self, *keys):
         os.write(self._ours, "".join(keys).encode())
+
+    def click(self, x, y, button=0):
+        """Counted from 0. Buttons 64 and 65 are the wheel, up and down."""
+        self.press(*(f"\x1b[<{button};{x + 1};{y + 1}{edge}" for edge in "Mm"))
+
+    def find(self, text):
+        """Where `text` first stands, once it does."""
+        self.wait_for(text)
+        y, line = next(each for each in enumerate(self.text.split("\n")) if text in each[1])
+        return line.index(text), y
+
+    def click_on(self, text):
+        self.click(*self.find(text))
 
     def resize(self, columns, rows):
         self.screen.resize(rows, columns)
@@ -85,6 +108,11 @@ class Terminal:
                 return result
             assert time.monotonic() < deadline, f"Never saw {what}:\n{self.text}"
             select.select([self._ours], [], [], 0.05)
+
+    def wait_until_still(self):
+        """For pictures only: a test waits for what it expects to see."""
+        while select.select([self._ours], [], [], 0.3)[0]:
+            self._read_all()
 
     def wait_for_exit(self):
         self.wait_until(lambda: self.process.poll() is not None, "the exit")

@@ -1,4 +1,4 @@
-"""Small boxes over another screen: a question, a line to type, and the help."""
+"""Small boxes over another screen: a question, a line to type, and pages such as the help."""
 
 import asyncio
 from abc import abstractmethod
@@ -10,12 +10,12 @@ import urwid
 from tui_client.admission import Declined
 from tui_client.keys import Command, Context, bindings_in
 from tui_client.screens.base import Actions, Screen
-from tui_client.widgets.chrome import Line, Size, lines_widget, panel, text
+from tui_client.widgets.chrome import Line, Size, panel, text
 
 if TYPE_CHECKING:
     from tui_client.app import App
 
-_FRAME_WIDTH = 4
+_FRAME_WIDTH, _FRAME_HEIGHT = 4, 2
 
 
 class Dialog(Screen):
@@ -28,15 +28,21 @@ class Dialog(Screen):
         self.on_back: Callable[[], None] = lambda: None
 
     @abstractmethod
-    def body(self) -> urwid.Widget: ...
+    def body(self, size: Size) -> urwid.Widget: ...
 
-    @property
-    def is_ticking(self) -> bool:
-        return self._beneath.is_ticking
+    def seconds_until_change(self) -> float | None:
+        return self._beneath.seconds_until_change()
+
+    def tell(self, text: str) -> None:
+        self._beneath.tell(text)
+
+    def warn(self, trouble: Exception) -> None:
+        self._beneath.warn(trouble)
 
     def view(self, size: Size) -> urwid.Widget:
-        box = panel(self.body(), self._title, self.app.look, is_active=True)
         width = min(self.width, size[0])
+        body = self.body((width - _FRAME_WIDTH, size[1] - _FRAME_HEIGHT))
+        box = panel(body, self._title, self.app.look, is_active=True)
         height = min(box.rows((width,)), size[1])
         return urwid.Overlay(
             urwid.Filler(box, "top"), self._beneath.view(size), "center", width, "middle", height
@@ -61,8 +67,8 @@ class Question(Dialog):
         self.width = max(self.width, *(len(word) + _FRAME_WIDTH for word in question.split()))
         self._on_yes = on_yes
 
-    def body(self) -> urwid.Widget:
-        return urwid.Pile([text(("text", f"\n{self._question}\n")), self.footer()])
+    def body(self, size: Size) -> urwid.Widget:
+        return urwid.Pile([text(("text", f"\n{self._question}\n")), self.footer(size[0])])
 
     def actions(self) -> Actions:
         return super().actions() | {Command.ACCEPT: lambda _: self._agree()}
@@ -78,7 +84,7 @@ class Prompt(Dialog):
         self._ask = ask
         self._on_text = on_text
 
-    def body(self) -> urwid.Widget:
+    def body(self, size: Size) -> urwid.Widget:
         return urwid.Pile([text(("text", f"\n{self._ask}\n")), self.entry, text()])
 
     def actions(self) -> Actions:
@@ -88,6 +94,26 @@ class Prompt(Dialog):
         if typed := self.entry.edit_text.strip():
             self.close()
             self._on_text(typed)
+
+
+class CommandLine(Prompt):
+    """It takes the footer's line, and hides nothing of the screen."""
+
+    def __init__(self, app: "App") -> None:
+        super().__init__(app, "", "", app.run_command)
+        self.entry = urwid.Edit(("accent", " :"), wrap="clip")
+
+    def view(self, size: Size) -> urwid.Widget:
+        return self._beneath.view(size)
+
+    def footer(self, width: int) -> urwid.Widget:
+        return self.entry
+
+    def press(self, key: str) -> None:
+        if key in ("enter", "backspace") and not self.entry.edit_text.strip():
+            self.close()
+        else:
+            super().press(key)
 
 
 class DialogAsker:
@@ -117,16 +143,43 @@ class DialogAsker:
         return typed
 
 
-class Help(Dialog):
-    width = 58
+class Page(Dialog):
+    """Lines to read, which scroll if they do not fit."""
+
+    width = 78
+
+    def __init__(self, app: "App", title: str, lines: list[Line]) -> None:
+        super().__init__(app, Context.HELP, title)
+        self._lines = lines
+        self._first = 0
+        self._is_cut = False
+
+    def body(self, size: Size) -> urwid.Widget:
+        lines = [text(*line) for line in self._lines]
+        heights = [line.rows(size[:1]) for line in lines]
+        self._is_cut = sum(heights[self._first :]) > size[1]
+        if not self._is_cut:
+            return urwid.Pile(lines[self._first :])
+        last = len(lines)
+        while sum(heights[self._first : last]) >= size[1]:
+            last -= 1
+        more = text(("quiet", f"{self.app.look.glyphs.down_arrow} more"), align="right")
+        return urwid.Pile([*lines[self._first : last], more])
+
+    def actions(self) -> Actions:
+        return super().actions() | {
+            Command.UP: lambda _: self._scroll(-1),
+            Command.DOWN: lambda _: self._scroll(self._is_cut),
+        }
+
+    def _scroll(self, lines: int) -> None:
+        self._first = max(0, min(self._first + lines, len(self._lines) - 1))
+
+
+class Help(Page):
+    width = 62
 
     def __init__(self, app: "App") -> None:
-        self._topics = (app.screen.context, Context.TYPING)
-        super().__init__(app, Context.HELP, "Keys")
-
-    def body(self) -> urwid.Widget:
-        lines: list[Line] = []
-        for topic in self._topics:
-            lines += [[], [("strong", topic.value)]]
-            lines += [[("accent", f"  {b.label:8}"), ("text", b.help)] for b in bindings_in(topic)]
-        return lines_widget([*lines, []])
+        topic = app.screen.context
+        lines = [[("accent", f"{b.label:8}"), ("text", b.help)] for b in bindings_in(topic)]
+        super().__init__(app, topic.value, lines)

@@ -15,10 +15,16 @@ if TYPE_CHECKING:
 class OpeningScreen(Screen):
     def __init__(self, app: "App") -> None:
         super().__init__(app, Context.MENU)
+        self._message = "Opening the game..."
 
     def view(self, size: Size) -> urwid.Widget:
-        message = f"Connecting to {self.app.session.address}..."
-        return urwid.Filler(text(("quiet", message), align="center"))
+        return urwid.Filler(text(("quiet", self._message), align="center"))
 
     def actions(self) -> Actions:
         return {Command.QUIT: lambda _: self.app.exit()}
+
+    def tell(self, text: str) -> None:
+        self._message = text
+
+    def warn(self, trouble: Exception) -> None:
+        self.app.exit(trouble)
