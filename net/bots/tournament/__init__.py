@@ -1,0 +1,1 @@
+"""A round robin between the bots in a folder, and its results."""
