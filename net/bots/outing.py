@@ -7,11 +7,12 @@ from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from game_core import Mark, Rules, TimeControl
+from game_core import Rules, TimeControl
 from game_core.notation import rules_title
 from net.bots.player import Player, claim_identity
 from net.bots.runner import Forfeit
 from net.client import Address, Client, ConnectionLost, Event, Reason, Refused, RemoteGame, Status
+from net.protocol.requests import MarkName
 
 SERVER_PASSWORD_VARIABLE = "INAROW_SERVER_PASSWORD"
 ACCOUNT_PASSWORD_VARIABLE = "INAROW_ACCOUNT_PASSWORD"
@@ -38,7 +39,7 @@ class Plan:
     at_once: int = 4
     clock: TimeControl | None = None
     code: str | None = None
-    mark: Mark | None = None
+    mark: MarkName | None = None
     listed: bool = False
     password: str | None = field(default=None, repr=False)
 
@@ -104,15 +105,14 @@ class Outing:
 
     async def _play_one(self) -> None:
         client, plan = self._client, self._plan
-        mark = None if plan.mark is None else plan.mark.value
         if left := [game for game in client.resumed if game.outcome is None]:
             remote = left[0]
         elif plan.room is not None:
-            remote = await client.join(plan.room, mark=mark, password=plan.password)
+            remote = await client.join(plan.room, mark=plan.mark, password=plan.password)
         else:
             remote = await client.create(
                 plan.rules,
-                mark=mark,
+                mark=plan.mark,
                 code=plan.code,
                 clock=plan.clock,
                 public=plan.listed,

@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from game_core import Mark, Rules
+from game_core import Rules
 from game_core.notation import parse_clock, parse_rules
 from net.bots.entrants import identify
 from net.bots.outing import GaveUp, Outing, Plan
@@ -40,7 +40,7 @@ _USES = {
     "--clock", type=Parsed(parse_clock), metavar="3+2", help="Minutes each, plus seconds a move."
 )
 @click.option("--code", type=Parsed(clean_code), metavar="N", help="Choose the code to share.")
-@click.option("--mark", type=click.Choice(Mark, case_sensitive=False), help="The bot's side.")
+@click.option("--mark", type=click.Choice(["X", "O"], case_sensitive=False), help="The bot's side.")
 @click.option("--listed", is_flag=True, help="Show the room in the server's lobby.")
 @click.option("--password", help="The room's password.")
 @click.option("--quick", is_flag=True, help="Stay in quick match, and play whoever comes.")

@@ -5,6 +5,7 @@ import os
 import secrets
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from functools import partial
 
 from game_core import Mark, Rules
 from net.bots.entrants import Entrant
@@ -26,7 +27,7 @@ class Player:
     ) -> None:
         self.name = entrant.name[:MAX_NAME_LENGTH]
         self.log_path = usual_log_path(entrant.name)
-        self._new_bot = lambda: Bot(entrant, limits, self.log_path, echo=echo)
+        self._new_bot = partial(Bot, entrant, limits, self.log_path, echo=echo)
         self._idle: list[Bot] = []
         # More thinkers than cores would make each other late.
         self._cores = asyncio.Semaphore(os.cpu_count() or 1)
