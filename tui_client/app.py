@@ -43,6 +43,7 @@ class App:
         self.screen: Screen = OpeningScreen(self)
         self.table: Table | None = None
         self.ended: asyncio.Future[None] = asyncio.get_running_loop().create_future()
+        self.requests_started = 0
         self._last_list: ListingScreen | None = None
         self._tasks: set[asyncio.Task[None]] = set()
         session.on_change = self._hear_news
@@ -129,6 +130,7 @@ class App:
         task = asyncio.create_task(work)
         task.add_done_callback(finish)
         self._tasks.add(task)
+        self.requests_started += 1
 
     def quit(self) -> None:
         """Leave at the player's wish, asking first if that could cost a game."""

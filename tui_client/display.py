@@ -19,6 +19,7 @@ from tui_client.widgets.chrome import Size, text
 
 SMALLEST_WINDOW = (48, 16)
 _ESCAPE_WAIT_SECONDS = 0.015
+_ANSWER_WAIT_SECONDS = 0.008
 _LEFT_BUTTON, _WHEEL_UP, _WHEEL_DOWN = 1, 4, 5
 
 
@@ -93,12 +94,17 @@ class Window(urwid.Widget):
         if key in ("begin paste", "end paste"):
             self._is_pasting = key == "begin paste"
         elif isinstance(key, str):
+            screen, requests = self._app.screen, self._app.requests_started
             # Pasted text is only ever text: it must not play moves or answer questions.
             if self._is_pasting:
-                self._app.screen.type(" " if key == "enter" else key)
+                screen.type(" " if key == "enter" else key)
             else:
-                self._app.screen.press(key)
-            self.redraw()
+                screen.press(key)
+            if self._app.requests_started == requests:
+                self.redraw()
+            else:
+                # A nearby server answers sooner than a frame is drawn, and would wait behind it.
+                asyncio.get_running_loop().call_later(_ANSWER_WAIT_SECONDS, self.redraw)
 
     def _send(self, code: str) -> None:
         self._terminal.write(code)

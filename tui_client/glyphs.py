@@ -6,7 +6,7 @@ from dataclasses import dataclass
 @dataclass(frozen=True)
 class Glyphs:
     pixels: str
-    """A character as two pixels: neither, the upper, the lower, both."""
+    """A character as two pixels: neither, the upper, the lower, both. Without, letters do."""
     across: str
     down: str
     top: str
@@ -23,7 +23,7 @@ class Glyphs:
 
 
 UNICODE = Glyphs(" ▀▄█", "─", "│", "╭┬╮", "├┼┤", "╰┴╯", "●", "·", "◂", "▸", "▲", "▼", "✓")
-ASCII = Glyphs(" '.#", "-", "|", "+++", "+++", "+++", "o", ".", "<", ">", "^", "v", "*")
+ASCII = Glyphs("", "-", "|", "+++", "+++", "+++", "o", ".", "<", ">", "^", "v", "*")
 
 
 @dataclass(frozen=True)

@@ -13,6 +13,7 @@ import sys
 import termios
 import time
 from pathlib import Path
+from typing import ClassVar
 
 import pyte
 
@@ -37,8 +38,11 @@ class _Screen(pyte.Screen):
 
 
 class Terminal:
+    _all_open: ClassVar[list["Terminal"]] = []
+
     def __init__(self, *arguments, size=(80, 24), env=None, cwd=None, program=(COMMAND,)):
         self.output = b""
+        self._bytes_shown = 0
         self.screen = _Screen(*size)
         self._stream = pyte.ByteStream(self.screen)
         self._ours, self._theirs = pty.openpty()
@@ -53,6 +57,7 @@ class Terminal:
             cwd=cwd,
             start_new_session=True,
         )
+        self._all_open.append(self)
 
     @property
     def text(self):
@@ -107,10 +112,11 @@ class Terminal:
             if result := condition():
                 return result
             assert time.monotonic() < deadline, f"Never saw {what}:\n{self.text}"
-            select.select([self._ours], [], [], 0.05)
+            select.select(self._all_open, [], [], 0.05)
 
     def wait_until_still(self):
         """For pictures only: a test waits for what it expects to see."""
+        self._read_all()
         while select.select([self._ours], [], [], 0.3)[0]:
             self._read_all()
 
@@ -125,14 +131,17 @@ class Terminal:
 
     def close(self):
         self.kill()
+        self._all_open.remove(self)
         os.close(self._ours)
         os.close(self._theirs)
 
     def _read_all(self):
-        while select.select([self._ours], [], [], 0)[0]:
-            data = os.read(self._ours, 65536)
-            self.output += data
-            self._stream.feed(data)
+        # A client whose terminal is not read stalls, and so does any server inside it.
+        while ready := select.select(self._all_open, [], [], 0)[0]:
+            for terminal in ready:
+                terminal.output += os.read(terminal.fileno(), 65536)
+        self._stream.feed(self.output[self._bytes_shown :])
+        self._bytes_shown = len(self.output)
 
     def _set_size(self, columns, rows):
         fcntl.ioctl(self._ours, termios.TIOCSWINSZ, struct.pack("4H", rows, columns, 0, 0))

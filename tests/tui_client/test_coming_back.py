@@ -17,7 +17,7 @@ def test_a_killed_client_gets_its_game_back(server_process, match, terminal):
 
     bob = terminal()
 
-    bob.wait_for("O bob (you)", "1 4 2 5")
+    bob.wait_for("O bob (you)", "1  4  2  5")
     take_turns(ada, bob, "9", "6")
     bob.wait_for("You win")
 

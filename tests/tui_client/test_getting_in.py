@@ -5,9 +5,9 @@ import subprocess
 import pytest
 
 from tests.harness import command
-from tests.tui_client.terminal import DOWN, ENTER, ESCAPE, UP, pasted, take_turns
+from tests.tui_client.terminal import ENTER, ESCAPE, UP, pasted, take_turns
 
-INVITE = r"tls://[0-9a-f]{32}@127\.0\.0\.1:\d+/[0-9a-f]{24}"
+INVITE = r"tls://[0-9a-f]{32}@127\.0\.0\.1:\d+/[0-9a-v]{24}"
 
 
 @pytest.fixture
@@ -31,14 +31,16 @@ def test_a_public_host_is_joined_by_invite_and_comes_back_public(terminal, free_
     ada = terminal(*public, "--password", "sesame", "--name", "ada")
     invite = ada.wait_for_match(INVITE)[0]
     ada.wait_for("Code ", "this network only", "has a password")
-    bob, eve = terminal("join", invite, env=elsewhere()), terminal(env=elsewhere())
+    ada.press("c")
+    assert ada.wait_until(lambda: ada.clipboard) == invite
+    bob, eve = terminal("join", invite, env=elsewhere()), terminal("-p", free_port, env=elsewhere())
     answer(bob, "That room has a password", "barley")
     bob.wait_for("That password is wrong.")
     bob.press("sesame")
     answer(bob, "> ******", "")
     take_turns(ada, bob, *"1425")
-    eve.wait_for("Watch a game")
-    eve.press(DOWN * 4, ENTER, pasted(f"'{invite[:50]}\r{invite[50:]}'"), ENTER)
+    eve.click_on("Watch a game")
+    eve.press(pasted(f"'{invite[:50]}\r{invite[50:]}'"), ENTER)
     answer(eve, "That room has a password", "sesame")
     eve.wait_for("Watching")
 

@@ -3,6 +3,7 @@
 import signal
 
 from tests.tui_client.terminal import DOWN, ENTER, ESCAPE, LEFT, RIGHT, UP, pasted, take_turns
+from tui_client.keys import Context, bindings_in
 
 ASCII_ONLY = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0", "NO_COLOR": "1"}
 
@@ -13,13 +14,16 @@ def test_connect_four_is_played_to_a_win_before_a_watcher(server_process, match,
     bob.wait_for("Connect Four", "X ada", "O bob (you)", "ada's turn")
     eve = terminal("-p", port, "watch", "12", "34")
     eve.wait_for("Watching", "ada's turn", "q quit")
-    assert "resign" not in eve.text
+    assert not [word for word in ("play", "place", "draw", "resign") if word in eve.text]
+    eve.press("t", "psst", ENTER)
+    eve.wait_for(": psst")
 
     take_turns(ada, bob, *"4545454")
 
     ada.wait_for("You win", "4 in a row.")
     bob.wait_for("You lose")
     eve.wait_for("ada wins")
+    assert "psst" not in ada.text + bob.text
     ada.press("q")
     assert ada.wait_for_exit() == 0
     assert ada.is_restored
@@ -45,7 +49,7 @@ def test_gomoku_is_played_by_arrows_on_an_ascii_console(server_process, match):
     ada, bob = match(server_process().port, "gomoku", "--mark", "o", env=ASCII_ONLY)
     ada.wait_for("O ada (you)", "15   .", " 1   .", "n  o")
 
-    take_turns(bob, ada, ENTER, UP + ENTER, *[RIGHT + ENTER] * 6, DOWN + UP + LEFT * 4 + ENTER)
+    take_turns(bob, ada, ENTER, UP + ENTER, *[RIGHT + ENTER] * 6, "jk" + LEFT * 2 + "hh" + ENTER)
 
     bob.wait_for("You win", "*X**X**X**X**X*", " O  O  O  O ")
     assert bob.output.isascii()
@@ -60,7 +64,10 @@ def test_chat_stays_text_and_a_draft_outlives_a_move(server_process, match):
     bob.press("棋", ENTER)
     ada.wait_for("bob: q 5 é棋")
 
-    take_turns(bob, ada, "1")
+    bob.press("t", "half")
+    bob.click_on(" 9 ")
+    ada.wait_for("Your turn", "5  9")
+    bob.wait_for("> half")
 
 
 def test_resigning_asks_first(server_process, match):
@@ -96,11 +103,11 @@ def test_a_large_board_scrolls_and_a_tiny_window_recovers(server_process, match)
 
 def test_two_terminals_meet_from_the_home_screen(terminal, free_port):
     host, guest = terminal("-p", free_port), terminal("-p", free_port)
-    host.wait_for("Host Connect Four")
-    host.press(DOWN, ENTER)
+    host.wait_for("Host a game")
+    host.press("jjj", ENTER, ENTER)
     code = host.wait_for_match(r"Code (\d{6})")[1]
     guest.wait_for("Join a game")
-    guest.press(DOWN * 3, ENTER, "1", ENTER)
+    guest.press(DOWN * 4, ENTER, "1", ENTER)
     guest.wait_for("no such room")
     guest.press(ENTER, f"{code[:3]} {code[3:]}", ENTER)
 
@@ -109,7 +116,7 @@ def test_two_terminals_meet_from_the_home_screen(terminal, free_port):
     host.press(ESCAPE)
     host.wait_for("Resume Connect Four", "Your turn")
     host.press(ENTER, "?")
-    host.wait_for("Write in the chat")
+    host.wait_for(*(binding.help for binding in bindings_in(Context.GAME)))
     host.process.send_signal(signal.SIGTERM)
     assert host.wait_for_exit() == 0
     assert host.is_restored

@@ -10,12 +10,11 @@ import urwid
 from tui_client.admission import Declined
 from tui_client.keys import Command, Context, bindings_in
 from tui_client.screens.base import Actions, Screen
-from tui_client.widgets.chrome import Line, Size, panel, text
+from tui_client.widgets.chrome import Line, Size, text
+from tui_client.widgets.panel import FRAME_HEIGHT, FRAME_WIDTH, Panel
 
 if TYPE_CHECKING:
     from tui_client.app import App
-
-_FRAME_WIDTH, _FRAME_HEIGHT = 4, 2
 
 
 class Dialog(Screen):
@@ -41,8 +40,8 @@ class Dialog(Screen):
 
     def view(self, size: Size) -> urwid.Widget:
         width = min(self.width, size[0])
-        body = self.body((width - _FRAME_WIDTH, size[1] - _FRAME_HEIGHT))
-        box = panel(body, self._title, self.app.look, is_active=True)
+        body = self.body((width - FRAME_WIDTH, size[1] - FRAME_HEIGHT))
+        box = Panel(body, self._title, self.app.look, is_active=True)
         height = min(box.rows((width,)), size[1])
         return urwid.Overlay(
             urwid.Filler(box, "top"), self._beneath.view(size), "center", width, "middle", height
@@ -64,7 +63,7 @@ class Question(Dialog):
         super().__init__(app, Context.QUESTION, title)
         self._question = question
         # A fingerprint is easier to compare on one line.
-        self.width = max(self.width, *(len(word) + _FRAME_WIDTH for word in question.split()))
+        self.width = max(self.width, *(len(word) + FRAME_WIDTH for word in question.split()))
         self._on_yes = on_yes
 
     def body(self, size: Size) -> urwid.Widget:

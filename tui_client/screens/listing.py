@@ -12,7 +12,8 @@ from tui_client.keys import Command
 from tui_client.listings import Leaderboard, Listing, Row
 from tui_client.screens.base import Actions
 from tui_client.screens.menu import Choice, Menu
-from tui_client.widgets.chrome import Size, buttons, framed, panel, text, width_of
+from tui_client.widgets.chrome import Size, buttons, framed, text, width_of
+from tui_client.widgets.panel import Panel
 
 if TYPE_CHECKING:
     from tui_client.app import App
@@ -40,7 +41,7 @@ class ListingScreen(Menu):
             rows = self.rows(size[1] - _LINES_AROUND_ROWS)
             body = urwid.Filler(urwid.Pile([headings, *rows]), "top")
         note = text(self.notice if self.notice[1] else ("quiet", listing.note), align="center")
-        page = framed(panel(body, listing.title, self.app.look), above=self._tabs(), below=note)
+        page = framed(Panel(body, listing.title, self.app.look), above=self._tabs(), below=note)
         return framed(urwid.Padding(page, "center", width), above=self.heading(""))
 
     def actions(self) -> Actions:

@@ -15,7 +15,8 @@ from tui_client.screens.base import Actions, Screen
 from tui_client.table import Table
 from tui_client.widgets.board import Board
 from tui_client.widgets.board_layout import fit
-from tui_client.widgets.chrome import Clickable, Size, Span, framed, panel, spread, text, title_bar
+from tui_client.widgets.chrome import Clickable, Size, Span, framed, spread, text, title_bar
+from tui_client.widgets.panel import FRAME_WIDTH, Panel
 
 if TYPE_CHECKING:
     from tui_client.app import App
@@ -24,7 +25,6 @@ _MENU_WIDTH = 46
 _NARROWEST_PICTURE, _WIDEST_PICTURE = 24, 82
 _LINES_AROUND_MENU = 5
 _GUTTER = 2
-_FRAME_WIDTH = 4
 
 
 class Choice(NamedTuple):
@@ -99,12 +99,12 @@ class Menu(Screen):
     def beside_board(self, title: str, game: Game, size: Size, notice: Span) -> urwid.Widget:
         """The menu, with a picture of `game` next to it if there is room."""
         look, (width, height) = self.app.look, size
-        self._width = min(_MENU_WIDTH, width) - _FRAME_WIDTH
+        self._width = min(_MENU_WIDTH, width) - FRAME_WIDTH
         rows = self.rows(height - _LINES_AROUND_MENU)
         if height > len(rows) + _LINES_AROUND_MENU + 2:
             rows = [text(), *rows, text()]
         parts: list[tuple[int, urwid.Widget]] = [
-            (_MENU_WIDTH, urwid.Filler(panel(urwid.Pile(rows), title, look)))
+            (_MENU_WIDTH, urwid.Filler(Panel(urwid.Pile(rows), title, look)))
         ]
         if (room := min(width - _MENU_WIDTH - _GUTTER, _WIDEST_PICTURE)) >= _NARROWEST_PICTURE:
             layout = fit(game.rules, room, height - 2, 1, is_rich=look.is_rich)

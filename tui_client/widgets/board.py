@@ -110,7 +110,7 @@ class Board:
             return text_cell(self._crossing(column, row), "line", *frame)
         elif is_empty:
             has_ground = layout.has_grid or has_discs
-            return text_cell("" if has_ground else look.glyphs.point, "line", *frame)
+            return text_cell("" if has_ground else look.glyphs.point, "quiet", *frame)
         if is_small:
             return text_cell(look.glyphs.stone if has_discs else ink, ink, *frame)
         return piece_cell(pieces.disc if has_discs else _SHAPES[ink], ink, *frame)

@@ -16,7 +16,7 @@ def piece_cell(
     shape: pieces.Shape, ink: str, paper: str, width: int, height: int, look: Look
 ) -> list[Line]:
     if not look.is_rich:
-        art = pieces.coarse(shape, width, height, look.glyphs.pixels)
+        art = pieces.coarse(shape, width, height, look.glyphs.pixels or f" {ink * 3}")
         return _bracketed(art, ink, paper, look)
     disc_size = 1.7 if height == 2 else height - (0.5 if height < 6 else 1)
     size = disc_size if shape is pieces.disc else 0.76 * height
@@ -42,5 +42,5 @@ def _bracketed(art: list[str], ink: str, paper: str, look: Look) -> list[Line]:
         left, right = tuple(_BRACKETS[paper])
         middle = len(art) // 2
         art = [*art[:middle], left + art[middle][1:-1] + right, *art[middle + 1 :]]
-        ink = ink if ink in ("X", "O") else "strong"
+        ink = ink if ink in ("X", "O") and paper != "win" else "strong"
     return [[(on(ink, paper), line)] for line in art]

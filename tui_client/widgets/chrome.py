@@ -1,4 +1,4 @@
-"""What screens have in common: styled lines, panels, things to click, and the title bar."""
+"""What screens have in common: styled lines, things to click, and the title bar."""
 
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from itertools import groupby
@@ -6,8 +6,6 @@ from operator import itemgetter
 from typing import Any
 
 import urwid
-
-from tui_client.glyphs import Look
 
 Span = tuple[str, str]
 """A style's name, and text in that style."""
@@ -97,24 +95,3 @@ def spread(left: Line, right: Line) -> urwid.Widget:
 def title_bar(title: str, right: Line) -> urwid.Widget:
     left = [("bar_title", " inarow "), ("bar", f" {title}")]
     return urwid.AttrMap(spread(left, [*right, ("bar", " ")]), "bar")
-
-
-def panel(
-    body: urwid.Widget, title: str, look: Look, *, is_active: bool = False
-) -> urwid.AttrMap[Any]:
-    glyphs = look.glyphs
-    box = urwid.LineBox(
-        urwid.AttrMap(urwid.Padding(body, left=1, right=1), "text"),
-        title,
-        title_align="left",
-        title_attr="accent" if is_active else "quiet",
-        tlcorner=glyphs.top[0],
-        trcorner=glyphs.top[-1],
-        blcorner=glyphs.bottom[0],
-        brcorner=glyphs.bottom[-1],
-        tline=glyphs.across,
-        bline=glyphs.across,
-        lline=glyphs.down,
-        rline=glyphs.down,
-    )
-    return urwid.AttrMap(box, "accent" if is_active else "line")

@@ -49,7 +49,7 @@ def smooth(shape: Shape, size: float, width: int, height: int) -> list[list[Bloc
 @cache
 def coarse(shape: Shape, width: int, height: int, pixels: str) -> list[str]:
     """A piece in which each character is two square pixels, one above the other."""
-    reach = height - (0.7 if height <= 3 else 1.7)
+    reach = (height - (0.7 if height <= 3 else 1.7)) * (1.2 if shape is cross else 1)
 
     def character(x: int, y: int) -> str:
         return pixels[shape(x / reach, y / reach) + 2 * shape(x / reach, (y + 1) / reach)]

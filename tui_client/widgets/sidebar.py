@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
-from typing import Any
 
 import urwid
 
@@ -14,10 +13,10 @@ from tui_client import wording
 from tui_client.glyphs import Look
 from tui_client.review import Review
 from tui_client.table import Table
-from tui_client.widgets.chrome import Button, Clickable, Line, Size, buttons, panel, spread, text
+from tui_client.widgets.chrome import Button, Clickable, Line, Size, buttons, spread, text
+from tui_client.widgets.panel import FRAME_HEIGHT, FRAME_WIDTH, Panel
 
 _LOW_SECONDS = 10
-_FRAME_WIDTH, _FRAME_HEIGHT = 4, 2
 _NUMBER_WIDTH = 4
 
 
@@ -33,19 +32,19 @@ class Sidebar:
         """`entry` is the chat's text field, where there is a chat."""
         table, look, remote = self.table, self.look, self.table.remote
         width, height = self.size
-        panels = [panel(self._players(), "Players", look)]
+        panels = [Panel(self._players(), "Players", look)]
         if table.review is not None:
-            panels.append(panel(self._review(table.review), "Review", look, is_active=True))
+            panels.append(Panel(self._review(table.review), "Review", look, is_active=True))
         elif remote.code and table.is_playing and not (remote.has_started or table.is_queued):
             panels += self._invitation(remote.code)
         if entry is None:
-            room = height - sum(each.rows((width,)) for each in panels) - _FRAME_HEIGHT
-            last: urwid.Widget = panel(urwid.Filler(self._moves(room), "top"), "Moves", look)
+            room = height - sum(each.rows((width,)) for each in panels) - FRAME_HEIGHT
+            last: urwid.Widget = Panel(urwid.Filler(self._moves(room), "top"), "Moves", look)
         else:
             if remote.has_started and table.review is None:
-                panels.append(panel(self._moves(height // 5), "Moves", look))
+                panels.append(Panel(self._moves(height // 5), "Moves", look))
             title = "Watchers' chat" if remote.you is None else "Chat"
-            chat = panel(self._chat(entry, is_typing), title, look, is_active=is_typing)
+            chat = Panel(self._chat(entry, is_typing), title, look, is_active=is_typing)
             last = Clickable(chat, lambda x, y: on_chat())
         return urwid.Pile([*(("pack", each) for each in panels), last], focus_item=len(panels))
 
@@ -78,12 +77,12 @@ class Sidebar:
             right.append((style, f" {wording.clock_face(seconds)} "))
         return spread(left, right)
 
-    def _invitation(self, code: str) -> list[urwid.AttrMap[Any]]:
+    def _invitation(self, code: str) -> list[Panel]:
         if wording.invitation(self.table) is not None:
             return []
         command = wording.join_command(code, self.table.client.address)
         body = text(("quiet", "In another terminal:\n"), ("strong", command))
-        return [panel(body, "Invite", self.look, is_active=True)]
+        return [Panel(body, "Invite", self.look, is_active=True)]
 
     def _moves(self, height: int) -> urwid.Widget:
         """The lines of moves around the one shown. Each starts with its first move's number."""
@@ -91,7 +90,7 @@ class Sidebar:
         moves, shown = game.moves, table.shown.ply
         mistakes = table.review.mistakes if table.review else {}
         longest = len(move_name(game.rules, game.rules.columns)) + 1 + is_numbered(game.rules)
-        pairs = (self.size[0] - _FRAME_WIDTH - _NUMBER_WIDTH) // (2 * longest)
+        pairs = (self.size[0] - FRAME_WIDTH - _NUMBER_WIDTH) // (2 * longest)
         a_line = 2 * max(1, min(pairs, 5))
         starts = range(1, game.ply + 1, a_line)
         first = max(0, min((shown - 1) // a_line - height // 2, len(starts) - height))
