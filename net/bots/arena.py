@@ -9,6 +9,7 @@ from pathlib import Path
 
 from net.bots.entrants import Entrant
 from net.bots.log import Log
+from net.bots.outing import SERVER_PASSWORD_VARIABLE
 from net.bots.records import Record
 from net.bots.refereeing import Fixture, Offence, Player, patiently, referee
 from net.bots.runner import Bot, Limits
@@ -19,6 +20,7 @@ MOST_IDLE_BOTS = 16
 """Each holds a process. Past this, the one that has waited longest is ended."""
 
 _PROOFS_OF_SLOWNESS = 3
+_PATIENCE_SECONDS = 60
 _LONGEST_LOG_STEM_BYTES = 200
 
 _Played = tuple[Record, Offence | None]
@@ -110,9 +112,13 @@ class Arena:
         return Player(bot, await self._connect(entrant.name))
 
     async def _connect(self, name: str) -> Client:
-        password = os.environ.get("INAROW_SERVER_PASSWORD") if self._is_public else None
+        password = os.environ.get(SERVER_PASSWORD_VARIABLE) if self._is_public else None
         client = Client(
-            self._address, name=name[:MAX_NAME_LENGTH], server_password=password, is_bot=True
+            self._address,
+            name=name[:MAX_NAME_LENGTH],
+            server_password=password,
+            is_bot=True,
+            patience_seconds=_PATIENCE_SECONDS,
         )
         try:
             await patiently(client.connect)

@@ -10,10 +10,11 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from game_core import InvalidRules, Rules
+from game_core import Rules
 from game_core.notation import parse_rules
 from net.bots.limits import Limits, limit_options
 from net.bots.openings import NoOpening, openings, usual_length
+from net.parameters import Parsed
 from net.protocol.address import Address
 from net.protocol.text import clean
 
@@ -50,9 +51,10 @@ class Contest:
         from rich.console import Console
 
         from net.bots.arena import Arena
-        from net.client import NetworkError, Refused
+        from net.bots.outing import SERVER_PASSWORD_VARIABLE
+        from net.client import NetworkError, Reason, Refused
 
-        console = Console(stderr=True)
+        console = Console(stderr=True, soft_wrap=True)
         bar = progress.Progress(
             progress.BarColumn(),
             progress.MofNCompleteColumn(),
@@ -82,7 +84,9 @@ class Contest:
         except KeyboardInterrupt:
             return False
         except (NetworkError, Refused) as error:
-            raise click.ClickException(clean(str(error))) from None
+            is_locked = isinstance(error, Refused) and error.reason == Reason.WRONG_SERVER_PASSWORD
+            advice = f" Put it in {SERVER_PASSWORD_VARIABLE}." if is_locked else ""
+            raise click.ClickException(clean(f"{error}{advice}")) from None
         return True
 
 
@@ -93,6 +97,8 @@ def _cores() -> int:
 _OPTIONS = (
     click.option(
         "--game",
+        "rules",
+        type=Parsed(parse_rules),
         default="connect4",
         metavar="GAME",
         help="tictactoe, connect4, gomoku, or a board such as 9x7x5g.",
@@ -113,6 +119,7 @@ _OPTIONS = (
     click.option(
         "-i",
         "--address",
+        type=Parsed(Address.parse),
         metavar="HOST[:PORT]",
         help="Play on this server, in public, where people can watch.",
     ),
@@ -125,25 +132,23 @@ def contest_options(command: Callable[..., Any]) -> Callable[..., Any]:
     @functools.wraps(command)
     def with_contest(
         *,
-        game: str,
+        rules: Rules,
         opening: int | None,
         seed: int,
         limits: Limits,
         jobs: int | None,
-        address: str | None,
+        address: Address | None,
         **others: Any,
     ) -> Any:
-        try:
-            rules = parse_rules(game)
-            opening = usual_length(rules) if opening is None else opening
-            next(openings(rules, opening, str(seed)))
-            server = None if address is None else Address.parse(address)
-        except (InvalidRules, ValueError) as error:
-            raise click.UsageError(str(error)) from None
+        opening = usual_length(rules) if opening is None else opening
         jobs = min(jobs or _cores(), _cores())
         try:
-            return command(contest=Contest(rules, opening, seed, limits, jobs, server), **others)
-        except (OSError, NoOpening) as error:
+            # An impossible opening is refused before anything else is done.
+            next(openings(rules, opening, str(seed)))
+            return command(contest=Contest(rules, opening, seed, limits, jobs, address), **others)
+        except NoOpening as error:
+            raise click.BadParameter(str(error), param_hint="--opening") from None
+        except OSError as error:
             raise click.ClickException(clean(str(error))) from None
 
     decorated = limit_options(with_contest)

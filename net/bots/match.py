@@ -125,6 +125,8 @@ def _summary(first: str, second: str, records: Sequence[Record]) -> Iterator[str
     yield f"Elo:      {round(difference.elo):+}, with a 95% interval {_interval(difference)}"
     if difference.sign:
         yield f"Verdict:  {_VERDICTS[difference.sign].format(first, second)}"
+    elif len({(record.round, *record.moves) for record in records}) == len(pairs) and not forfeits:
+        yield "Verdict:  cannot tell yet. The two made the same moves in every game."
     else:
         remedy = "a longer --opening" if 2 * repeats >= len(pairs) else "more --games"
         yield f"Verdict:  cannot tell yet. Try {remedy}."

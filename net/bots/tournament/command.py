@@ -71,7 +71,10 @@ def tournament(
         for record in results.records:
             del fixtures[Key.of(record)]
         if results.newly_superseded:
-            click.echo(f"{results.newly_superseded:,} earlier games no longer count.")
+            click.echo(
+                f"{results.newly_superseded:,} earlier games are set aside, "
+                "because a bot has changed or gone, or there are fewer rounds."
+            )
         click.echo(f"{len(fixtures):,} of {total:,} games to play, {contest.jobs} at a time.")
         try:
             contest.play(
