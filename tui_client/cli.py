@@ -10,9 +10,9 @@ import click
 
 from game_core import Mark
 from game_core.notation import parse_clock, parse_rules
+from net.parameters import Parsed
 from net.protocol import DEFAULT_PORT
 from net.protocol.address import Address
-from net.protocol.errors import Refused
 from net.protocol.requests import Level
 from net.protocol.text import clean_code, clean_name
 from tui_client.intents import (
@@ -31,21 +31,6 @@ from tui_client.intents import (
 )
 
 Function = TypeVar("Function", bound=Callable[..., None])
-
-
-class Parsed(click.ParamType):  # type: ignore[type-arg]
-    """An argument read by one of the project's parsers, whose errors are fit to show."""
-
-    name = "text"
-
-    def __init__(self, parse: Callable[[str], object]) -> None:
-        self._parse = parse
-
-    def convert(self, value: str, param: click.Parameter | None, ctx: click.Context | None) -> Any:
-        try:
-            return self._parse(value)
-        except (ValueError, Refused) as error:
-            self.fail(str(error), param, ctx)
 
 
 def _checked_address(text: str) -> str:
@@ -184,15 +169,17 @@ def watch(words: tuple[str, ...], password: str | None) -> None:
     show_default=True,
     help="How well it plays.",
 )
+@click.option("--bot", metavar="BOT", help="Play this bot instead. GAME then defaults to its own.")
 @_mark_option
 @_clock_option
 @_shared_options
-def computer(**wishes: Any) -> None:
+def computer(bot: str | None, **wishes: Any) -> None:
     """Play the computer.
 
     It needs no server: without -i, the game is played on this machine. GAME is as for host.
     """
-    _play(Computer(**wishes))
+    wish = Computer(**wishes)
+    _play(wish if bot is None else _against_bot(wish, bot))
 
 
 @main.command()
@@ -232,6 +219,23 @@ def quick(**wishes: Any) -> None:
 def replay(**wishes: Any) -> None:
     """Step through a saved game, or one on the server."""
     _play(Replay(**wishes))
+
+
+def _against_bot(wish: Computer, text: str) -> Computer:
+    from net.bots.entrants import NotABot, identify
+
+    source_of = click.get_current_context().get_parameter_source
+    if source_of("level") is not click.core.ParameterSource.DEFAULT:
+        raise click.UsageError("--level does not go with --bot.")
+    try:
+        bot = identify(text)
+    except NotABot as error:
+        raise click.UsageError(str(error)) from None
+    is_game_named = source_of("rules") is not click.core.ParameterSource.DEFAULT
+    rules = wish.rules if is_game_named else bot.usual_rules
+    if reason := bot.why_cannot_play(rules):
+        raise click.UsageError(f"{bot.name} {reason}.")
+    return replace(wish, rules=rules, bot=bot)
 
 
 def _room(words: tuple[str, ...]) -> Room:

@@ -3,11 +3,15 @@
 import re
 from contextlib import suppress
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
 from game_core import TICTACTOE, Mark, Rules, TimeControl
 from net.protocol import DEFAULT_PORT
 from net.protocol.address import Address, Invite
 from net.protocol.requests import Level
+
+if TYPE_CHECKING:
+    from net.bots.entrants import Entrant
 
 THIS_MACHINE = "local"
 """What a player writes for an address to leave a remembered server."""
@@ -57,6 +61,8 @@ class Computer:
     level: Level = DEFAULT_LEVEL
     mark: Mark | None = None
     clock: TimeControl | None = None
+    bot: "Entrant | None" = None
+    """Plays in the computer's place."""
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import AsyncExitStack, aclosing, suppress
 from typing import TypeVar
 
 from game_core import Rules
@@ -64,6 +64,7 @@ class Session:
         self._background = Background(lambda: self.on_change())
         self._tables = Tables(self._background.start)
         self._workers = Workers(1)
+        self._guests = AsyncExitStack()
         # A second window is a second player, so only the first goes by the remembered name.
         self._is_first_window = identity.folder is not None and identity.folder.name == "1"
         is_free = not (identity.is_registered or identity.servers_with_live_games)
@@ -147,6 +148,13 @@ class Session:
                 game = await opening.host(client, intent, asker)
             case Join() | Watch():
                 game = await opening.enter(client, intent, asker)
+            case Computer(bot=bot) if bot is not None:
+                from net.bots.guest import Guest
+
+                filed_as = OFFLINE.host if address == OFFLINE else None
+                guest = Guest(bot, client, self._show_notice, filed_as=filed_as)
+                await self._guests.enter_async_context(aclosing(guest))
+                game = await guest.meet(intent.rules, intent.mark, intent.clock)
             case Computer():
                 game = await opening.computer(client, intent)
             case TwoPlayers():
@@ -255,6 +263,7 @@ class Session:
 
     async def close(self) -> None:
         await self._background.stop()
+        await self._guests.aclose()
         await self._workers.close()
         await self._connections.close()
         self._identity.release()
@@ -320,6 +329,11 @@ class Session:
     def _waits_for_player(self, table: Table) -> bool:
         remote = table.remote
         return self.is_offline(table) or (remote.computer is not None and remote.clock is None)
+
+    def _show_notice(self, game_id: str, notice: str) -> None:
+        for table in (t for t in self._tables if t.remote.id == game_id):
+            table.notice = notice
+        self.on_change()
 
     def _take_name(self, client: Client) -> None:
         self.name = client.name

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import get_args
 
-from game_core import GOMOKU, Rules
+from game_core import CONNECT4, GOMOKU, Rules
 from net.bots.kinds import FILE_KINDS, Kind, NotABot
 from net.bots.source import Reading, imported_names, read_python
 from net.protocol.requests import Level
@@ -43,6 +43,11 @@ class Entrant:
     warning: str | None = None
     """A reason to expect forfeits, to show after its name before any game."""
     level: Level | None = None
+
+    @property
+    def usual_rules(self) -> Rules:
+        """The game to play when none is named."""
+        return GOMOKU if self.kind is Kind.GOMOCUP else CONNECT4
 
     def digest(self) -> str:
         """A hash of its folder, or of its file and the modules beside it that it imports."""

@@ -15,5 +15,5 @@ FILE_KINDS = [kind.value for kind in Kind if kind is not Kind.COMPUTER]
 """What `--kind` accepts."""
 
 
-class NotABot(Exception):
+class NotABot(ValueError):
     """The message says why, and names no folder."""

@@ -28,6 +28,8 @@ _ENVIRONMENT = {
 }
 _SIGNAL_NAMES = {keeper.SIGNALLED + number: number.name for number in signal.Signals}
 _LAST_WORDS_SECONDS = 2
+# Other games get a turn while a flood is being read.
+_LINES_AT_A_TIME = 500
 
 
 class Fault(Exception):
@@ -36,6 +38,10 @@ class Fault(Exception):
     def __init__(self, reason: str, detail: str = "") -> None:
         super().__init__(reason)
         self.reason, self.detail = reason, detail
+
+
+class Silence(Fault):
+    """It gave no answer at all."""
 
 
 class Process(asyncio.SubprocessProtocol):
@@ -84,13 +90,18 @@ class Process(asyncio.SubprocessProtocol):
         return self._fault is None
 
     def send(self, data: bytes) -> None:
-        """Each request renews the allowance for output."""
+        """Each request renews the allowance for output, and nothing said before it answers it."""
+        if self._lines:
+            self.on_output(b"\n".join([*self._lines, b""]))
+            self._lines.clear()
         self._output_left = self._limits.output_kb * 1024
         if not self._stdin.is_closing():
             self._stdin.write(data)
 
     async def read_line(self) -> bytes:
         """The next line that is not blank, whichever way it ends. Raises `Fault`."""
+        if len(self._lines) % _LINES_AT_A_TIME == _LINES_AT_A_TIME - 1:
+            await asyncio.sleep(0)
         while not self._lines:
             if self._fault is not None:
                 raise self._fault
@@ -132,7 +143,7 @@ class Process(asyncio.SubprocessProtocol):
     def connection_lost(self, exc: Exception | None) -> None:
         if self._unfinished_line:
             self.on_output(self._unfinished_line + b"\n")
-        self._fail(Fault(_describe_exit(self._transport.get_returncode())))
+        self._fail(Silence(_describe_exit(self._transport.get_returncode())))
         self._ended.set()
 
     def _fail(self, fault: Fault) -> None:

@@ -16,7 +16,7 @@ from net.bots.adapters.program import Program
 from net.bots.entrants import Entrant, Kind, NotABot
 from net.bots.limits import Limits, kind_option, limit_options
 from net.bots.log import Log, clean_lines
-from net.bots.process import Fault, Process
+from net.bots.process import Fault, Process, Silence
 from net.protocol.text import clean
 
 __all__ = ["Bot", "Forfeit", "Limits", "kind_option", "limit_options"]
@@ -82,7 +82,7 @@ class Bot:
         """Raises `Forfeit`."""
         self._rules, self._mark, self._seed = rules, mark, seed
         self._bank_seconds = self.limits.bank_seconds
-        self._first_ply: int | None = None
+        self._turns = 0
         self._log.begin(f"loading, as {mark} with seed {seed}")
         seconds = self._process_limits.startup_time
         await self._guard(self._start(), None, seconds, "was not ready within {:.3g} s")
@@ -98,12 +98,11 @@ class Bot:
         if clock_seconds is not None:
             seconds = min(seconds, clock_seconds / _MOVES_TO_PLAN_FOR)
             bank = min(bank, clock_seconds - seconds)
-        if self._first_ply is None:
-            self._first_ply = game.ply
         self._log.begin(f"move {game.ply + 1}, as {self._mark} with seed {self._seed}")
         started_at = time.monotonic()
         choice = self._adapter.choose(game, seconds, bank)
         cell = await self._guard(choice, game, allowed, "did not move within {:.3g} s")
+        self._turns += 1
         spent = time.monotonic() - started_at
         self.slowest_seconds = max(self.slowest_seconds, spent)
         overrun = max(0, spent - self.limits.move_seconds)
@@ -151,15 +150,16 @@ class Bot:
                 finally:
                     timer.cancel()
         except TimeoutError:
-            fault = Fault(if_late.format(seconds))
+            fault: Fault = Silence(if_late.format(seconds))
         except Fault as error:
             fault = error
         except BaseException:
             await self.close()
             raise
         await self.close()
+        detail = _ADAPTERS[self.entrant.kind].advice if isinstance(fault, Silence) else fault.detail
         reason = clean(fault.reason)[:_LONGEST_REASON]
-        report = self._report(reason, fault.detail, game)
+        report = self._report(reason, detail, game)
         self._log.report(report)
         raise Forfeit(reason, report)
 
@@ -182,6 +182,6 @@ class Bot:
         command += ["--game", rules_name(rules), "--seed", str(self._seed)]
         if game is not None:
             command += ["--position", ",".join(move_name(rules, cell) for cell in game.moves)]
-            if self._first_ply not in (None, game.ply):
-                command += ["--since", str((self._first_ply or 0) + 1)]
+            if self._turns:
+                command += ["--since", str(max(1, game.ply + 1 - 2 * self._turns))]
         return command + self.limits.as_arguments()

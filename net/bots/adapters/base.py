@@ -11,6 +11,9 @@ from net.bots.process import Fault, Process
 class Adapter(ABC):
     """Speaks to one process. Any coroutine may raise `Fault`."""
 
+    advice = ""
+    """For the author of a bot that has stopped or fallen silent."""
+
     def __init__(
         self, entrant: Entrant, limits: Limits, process: Process, notes: dict[str, None]
     ) -> None:

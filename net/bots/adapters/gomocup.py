@@ -13,6 +13,8 @@ _MOVE = re.compile(r"(SUGGEST\s+)?(-?\d{1,9})\s*,\s*(-?\d{1,9})", re.IGNORECASE)
 
 
 class Gomocup(Adapter):
+    advice = "Some brains need --gomocup-crlf or --gomocup-no-info."
+
     async def start_game(self, rules: Rules, mark: Mark, seed: int) -> None:
         self._known: tuple[int, ...] = ()
         is_square = rules.columns == rules.rows

@@ -3,6 +3,7 @@
 It answers each request with one line. What the bot prints goes to standard error.
 """
 
+import gc
 import inspect
 import operator
 import os
@@ -22,6 +23,7 @@ import msgspec
 from game_core import Game, Mark
 from net.bots.kinds import Kind
 
+_BOT_MODULE = "__bot__"
 _MOST_COMPUTER_SECONDS = 0.7
 _LARGEST_ANSWER = 10**9
 
@@ -67,21 +69,26 @@ def _compiled(file: str) -> CodeType:
 
 
 def _load_python(file: str, seed: int) -> tuple[_Chooser, str]:
-    module = sys.modules["__bot__"] = ModuleType("__bot__")
+    module = sys.modules[_BOT_MODULE] = ModuleType(_BOT_MODULE)
     module.__file__ = file
     exec(_compiled(file), vars(module))
     function = getattr(module, "choose_move", None)
     if not callable(function):
         raise _Unfit("has no choose_move function")
-    try:
-        inspect.signature(function).bind("game", "time_left")
-    except TypeError:
-        return lambda ask: function(ask.game), "calls choose_move(game)"
-    # A second parameter with a default, such as `depth=4`, is the bot's own affair.
-    second = list(inspect.signature(function).parameters.values())[1:2]
-    if second and second[0].default is not second[0].empty and "time" not in second[0].name:
-        return lambda ask: function(ask.game), "calls choose_move(game)"
-    return lambda ask: function(ask.game, ask.seconds), "calls choose_move(game, time_left)"
+    if _wants_the_time(function):
+        return lambda ask: function(
+            ask.game, ask.seconds
+        ), "plays with choose_move(game, time_left)"
+    return lambda ask: function(ask.game), "plays with choose_move(game)"
+
+
+def _wants_the_time(function: Callable[..., object]) -> bool:
+    """A second parameter with a default, such as `depth=4`, is the bot's own affair."""
+    return any(
+        second.kind <= second.POSITIONAL_OR_KEYWORD
+        and (second.default is second.empty or "time" in second.name)
+        for second in list(inspect.signature(function).parameters.values())[1:2]
+    )
 
 
 def _load_kaggle(file: str, seed: int) -> tuple[_Chooser, str]:
@@ -115,7 +122,7 @@ def _load_kaggle(file: str, seed: int) -> tuple[_Chooser, str]:
         )
         return agent(*(observation, configuration)[:wanted])
 
-    return choose, f"calls {callables[-1]}, the last function in the file"
+    return choose, f"plays with {callables[-1]}, the last function in the file"
 
 
 def _load_computer(level: Any, seed: int) -> tuple[_Chooser, str]:
@@ -135,16 +142,26 @@ def _load_computer(level: Any, seed: int) -> tuple[_Chooser, str]:
 _LOADERS = {Kind.PYTHON: _load_python, Kind.KAGGLE: _load_kaggle, Kind.COMPUTER: _load_computer}
 
 
+def _allow_imports_from(folder: Path) -> None:
+    if (folder / "net.py").exists():
+        # Many a neural network lives in a file of that name, which our own package would hide.
+        sys.path.insert(sys.path.index(str(Path(__file__).parents[3])), str(folder))
+        del sys.modules["net"]
+    else:
+        # Last, so that a classmate's random.py does not replace the real one.
+        sys.path.append(str(folder))
+
+
 class _Host:
     def __init__(self, kind: Kind, target: str) -> None:
         self._kind, self._target = kind, target
         self._choose: _Chooser | None = None
         self._folder = Path(target).parent
         if kind is not Kind.COMPUTER:
-            # Last, so that a classmate's random.py does not replace the real one.
-            sys.path.append(str(self._folder))
+            _allow_imports_from(self._folder)
             sys.argv = [target]
         self._modules_seen = set(sys.modules)
+        gc.freeze()
 
     def answer(self, request: Load | Choose) -> Reply:
         try:
@@ -161,6 +178,8 @@ class _Host:
     def _load(self, seed: int) -> Reply:
         self._choose = None
         self._forget_own_modules()
+        # The last game's tables must not count against this one's memory.
+        gc.collect()
         random.seed(seed)
         self._choose, note = _LOADERS[self._kind](self._target, seed)
         if "numpy" in sys.modules:
@@ -177,7 +196,7 @@ class _Host:
 
     def _is_own(self, name: str) -> bool:
         file = getattr(getattr(sys.modules[name], "__spec__", None), "origin", None) or ""
-        return file.startswith(str(self._folder / name.partition(".")[0]))
+        return name == _BOT_MODULE or file.startswith(str(self._folder / name.partition(".")[0]))
 
     def _judge(self, value: Any) -> Reply:
         if value is None:

@@ -15,6 +15,7 @@ class _Said(msgspec.Struct):
 
 
 class Program(Adapter):
+    advice = 'A program prints {"type":"hello"} when it is ready, and flushes each line.'
     _games_started = 0
 
     async def start_game(self, rules: Rules, mark: Mark, seed: int) -> None:
@@ -53,6 +54,10 @@ class Program(Adapter):
             line = await self.process.read_line()
             text = line.decode("utf-8-sig", "replace")
             if not text.startswith("{"):
+                if wanted == "move":
+                    advice = "Standard output is for moves. Print anything else to standard error."
+                    raise Fault("sent a line that is no JSON object", f"{text[:200]}\n{advice}")
+                # A launcher or a wrapping command may have things to say first.
                 self.process.on_output(line + b"\n")
                 continue
             try:

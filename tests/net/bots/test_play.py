@@ -141,3 +141,16 @@ async def test_it_says_what_a_server_needs(start_server, starter, play, monkeypa
     for machine in ("first", "second"):
         monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / machine))
         await line_with(await play(starter, "-i", pinned), "my bot is waiting")
+
+
+def test_a_person_plays_a_bot_across_two_runs_and_a_rematch(tmp_path):
+    (tmp_path / "a.py").write_text("def agent(obs): return 0 if obs.step < 5 else None")
+
+    def run(script):
+        arguments = [command("inarow"), "computer", "--bot", tmp_path / "a.py"]
+        return subprocess.run(arguments, input=script, capture_output=True, text=True).stdout
+
+    assert "a (O) plays 1." in run("4\nwait\n")
+    output = run("4\ndraw\n4\nwait\nrematch\n7\nwait\n")
+    assert "a returned nothing. See " in output
+    assert "a (X) plays 1." in output

@@ -276,6 +276,7 @@ async def test_a_brain_is_told_its_limits_and_the_boards_shape(make_bot, tmp_pat
         ("a", """$HELLO; read x; echo '{"cell":"4"}'""", CONNECT4, "sent a bad line"),
         ("a", """$HELLO; read x; echo '{"column":8}'""", CONNECT4, "column 8, which is off"),
         ("a", """$HELLO; read x; echo '{"cell":1}'""", CONNECT4, "nothing under it"),
+        ("a", "yes | head -c 3000000", CONNECT4, "printed more than 1024 KB"),
         ("a", "no-such-program", CONNECT4, "could not be started"),
     ],
 )
