@@ -85,8 +85,8 @@ class Contest:
             return False
         except (NetworkError, Refused) as error:
             is_locked = isinstance(error, Refused) and error.reason == Reason.WRONG_SERVER_PASSWORD
-            advice = f" Put it in {SERVER_PASSWORD_VARIABLE}." if is_locked else ""
-            raise click.ClickException(clean(f"{error}{advice}")) from None
+            advice = f"Put the server's password in {SERVER_PASSWORD_VARIABLE}."
+            raise click.ClickException(advice if is_locked else clean(str(error))) from None
         return True
 
 

@@ -51,7 +51,7 @@ def match(
     first, second = _entrants(a, b, kind, contest.rules)
     if save and save.suffix.lower() != ".jsonl":
         raise click.UsageError("The file for --save must end in .jsonl.")
-    if save and save.exists():
+    if save and save.exists() and save.stat().st_size:
         raise click.UsageError(f"{clean(str(save))} already exists. Choose another name.")
     rounds = (games + 1) // 2
     records: list[Record] = []
@@ -66,7 +66,7 @@ def match(
             print(f"\n{offence.forfeit.report}\n", flush=True)
 
     with ExitStack() as cleanup:
-        saved = cleanup.enter_context(save.open("xb", buffering=0)) if save else None
+        saved = cleanup.enter_context(save.open("ab", buffering=0)) if save else None
         logs = Path(tempfile.mkdtemp(prefix="inarow-match-"))
         cleanup.callback(_mention_or_remove, logs)
         title = rules_title(contest.rules)

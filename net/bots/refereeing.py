@@ -14,7 +14,7 @@ from game_core import Game, Mark, Rules
 from net.bots.entrants import Entrant
 from net.bots.records import Record
 from net.bots.runner import Bot, Forfeit
-from net.client import Client, NetworkError, Reason, Refused, RemoteGame
+from net.client import Client, ConnectionLost, NetworkError, Reason, Refused, RemoteGame, Status
 from net.protocol.messages import PlayerView
 
 Answer = TypeVar("Answer")
@@ -100,8 +100,15 @@ async def patiently(ask: Callable[[], Awaitable[Answer]]) -> Answer:
 async def _take_seats(
     rules: Rules, players: Mapping[Mark, Player], public: bool
 ) -> dict[Mark, RemoteGame]:
+    host = players[Mark.X].client
     while True:
-        hosted = await patiently(lambda: players[Mark.X].client.create(rules, public=public))
+        try:
+            hosted = await patiently(lambda: host.create(rules, public=public))
+        except ConnectionLost:
+            if host.status is Status.CLOSED:
+                raise
+            # If the room was made after all, nobody comes to it and it expires.
+            continue
         try:
             joined = await players[Mark.O].client.join(hosted.id)
             await hosted.wait_until(lambda: hosted.has_started)  # noqa: B023
