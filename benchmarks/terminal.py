@@ -10,9 +10,12 @@ import tempfile
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
+from random import Random
 from statistics import median
 from time import perf_counter, sleep
 
+from game_core import Rules
+from game_core.notation import move_name
 from tests.harness import ServerProcess
 from tests.tui_client.terminal import DOWN, ENTER, LEFT, RIGHT, UP, Terminal
 
@@ -41,6 +44,7 @@ def main() -> None:
             for code, (game, size) in enumerate(BOARDS, 1):
                 with match(server.port, code, game, size=size) as players:
                     time_keys(f"{game} at {size[0]}x{size[1]}", *players)
+            time_crowded_board(Path(folder) / "crowded.txt")
             for code, clock in enumerate([(), ("--clock", "10")], 10):
                 with match(server.port, code, "connect4", *clock, size=(160, 48)) as (ada, _):
                     report_idle("clock running" if clock else "no clock", ada)
@@ -80,6 +84,16 @@ def time_keys(title: str, ada: Terminal, bob: Terminal) -> None:
             drain(mover)
             drain(other)
     report(f"Move, {title}", moves)
+
+
+def time_crowded_board(path: Path) -> None:
+    rules = Rules(32, 32, 32, gravity=False)
+    cells = Random(0).sample(range(1, rules.cells + 1), 900)
+    path.write_text("Game: 32x32x32\n\n" + "\n".join(move_name(rules, cell) for cell in cells))
+    with closing(Terminal("replay", path, size=(160, 48))) as client:
+        client.wait_for("Replay")
+        client.wait_until_still()
+        report("Step back, 900 stones at 160x48", [time_frame(client, ",") for _ in range(20)])
 
 
 def time_frame(client: Terminal, key: str, until: bytes | None = None) -> float:

@@ -48,7 +48,7 @@ def main() -> None:
         server.start()
         shared = ("-p", server.port, "--name")
         ada = Terminal(
-            "host", "connect4", "--clock", "3+2", "--code", 482913, *shared, "ada", size=(126, 35)
+            "host", "connect4", "--clock", "3+2", "--code", 482913, *shared, "ada", size=(126, 36)
         )
         try:
             ada.wait_for("Waiting")

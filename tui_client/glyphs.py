@@ -1,6 +1,7 @@
 """Every symbol that the client draws, in Unicode and in ASCII, and which of them suit."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 
 @dataclass(frozen=True)
@@ -26,14 +27,14 @@ UNICODE = Glyphs(" ▀▄█", "─", "│", "╭┬╮", "├┼┤", "╰┴�
 ASCII = Glyphs("", "-", "|", "+++", "+++", "+++", "o", ".", "<", ">", "^", "v", "*")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Look:
-    """What this terminal can show."""
+    """What this terminal can show. It is part of every cell's cache key, so it hashes by id."""
 
     glyphs: Glyphs
     colours: int
 
-    @property
+    @cached_property
     def is_rich(self) -> bool:
         """Whether colour and round pieces can carry meaning. If not, letters and brackets do."""
         return self.colours >= 256 and self.glyphs is UNICODE

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 import urwid
 
@@ -42,11 +43,11 @@ class Board:
         art = Clickable(Art(list(self._lines()), layout.width), click)
         return urwid.Filler(urwid.Padding(art, "center", layout.width))
 
-    @property
+    @cached_property
     def _is_rack(self) -> bool:
         return self.game.rules.gravity and self.look.is_rich
 
-    @property
+    @cached_property
     def _paper(self) -> str:
         return "rack" if self._is_rack else "page"
 
@@ -103,7 +104,7 @@ class Board:
         frame = (paper, layout.cell_width, layout.cell_height, look)
         if is_empty and self._is_rack:
             ink = "hole"
-        elif is_empty and is_numbered(rules) and not rules.gravity:
+        elif is_empty and layout.has_grid and is_numbered(rules):
             ink = "strong" if highlight else "quiet"
             return text_cell(str(rules.cell_at(column, row)), ink, *frame)
         elif is_empty and has_discs and is_small:

@@ -1,6 +1,7 @@
 """How large to draw a board in a given space, and which part of it if it does not fit."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 from game_core import Rules
 from game_core.notation import is_numbered
@@ -19,7 +20,7 @@ class Layout:
     columns: range
     rows: range
 
-    @property
+    @cached_property
     def cell_width(self) -> int:
         # Characters are twice as tall as wide, and an odd width has a middle.
         return 2 * self.cell_height + (self.cell_height != 2)

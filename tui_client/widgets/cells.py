@@ -18,7 +18,7 @@ def piece_cell(
     if not look.is_rich:
         art = pieces.coarse(shape, width, height, look.glyphs.pixels or f" {ink * 3}")
         return _bracketed(art, ink, paper, look)
-    disc_size = 1.7 if height == 2 else height - (0.5 if height < 6 else 1)
+    disc_size = 1.7 if height == 2 else height - (0.47 if height < 6 else 1)
     size = disc_size if shape is pieces.disc else 0.76 * height
     styles = (on(ink, paper), on(paper, ink))
     return [

@@ -8,6 +8,7 @@ from typing import NamedTuple
 Shape = Callable[[float, float], bool]
 """Whether a point is inside a piece that reaches from -1 to 1 each way."""
 
+_BARS, _POSTS = "▁▂▃▄▅▆▇", "▏▎▍▌▋▊▉"
 _SAMPLES = [(x, y) for y in range(8) for x in range(8)]
 _EVERY_SAMPLE = (1 << len(_SAMPLES)) - 1
 
@@ -69,7 +70,7 @@ def _blocks(*, with_corners: bool) -> dict[int, Block]:
     """Each block character, by the samples that it covers."""
     characters = {0: " "}
     lower = left = 0
-    for eighth, (bar, post) in enumerate(zip("▁▂▃▄▅▆▇", "▏▎▍▌▋▊▉", strict=True)):
+    for eighth, (bar, post) in enumerate(zip(_BARS, _POSTS, strict=True)):
         lower |= 0xFF << 8 * (7 - eighth)
         left |= 0x0101010101010101 << eighth
         characters |= {lower: bar, left: post}
@@ -77,4 +78,7 @@ def _blocks(*, with_corners: bool) -> dict[int, Block]:
         corners = zip((0, 4, 32, 36), "▘▝▖▗", strict=True)
         characters |= {0x0F0F0F0F << shift: corner for shift, corner in corners}
     inverses = {mask ^ _EVERY_SAMPLE: Block(each, True) for mask, each in characters.items()}
-    return {mask: Block(each) for mask, each in characters.items()} | inverses
+    blocks = {mask: Block(each) for mask, each in characters.items()} | inverses
+    # The first of two equally good blocks is drawn. This order keeps a piece symmetrical.
+    order = sorted(blocks, key=lambda mask: (blocks[mask].character in _POSTS, mask.bit_count()))
+    return {mask: blocks[mask] for mask in order}
