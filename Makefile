@@ -8,7 +8,7 @@ run: $(VENV)/.has-run
 	@$(BIN)/inarow $(ARGS)
 
 test: $(VENV)/.has-test
-	$(BIN)/pytest -q -n 3 $(ARGS)
+	$(BIN)/pytest -q -rfEs -n 3 $(ARGS)
 
 lint: $(VENV)/.has-lint
 	$(BIN)/ruff check .
@@ -34,8 +34,8 @@ $(BIN)/python:
 
 # Each job installs only what it needs, and again whenever the dependencies change.
 EXTRAS_run := [solver]
-EXTRAS_test := [solver,test]
-EXTRAS_lint := [solver,lint]
+EXTRAS_test := [postgres,solver,test]
+EXTRAS_lint := [postgres,solver,lint]
 
 $(VENV)/.has-%: pyproject.toml | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable ".$(EXTRAS_$*)"

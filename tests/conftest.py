@@ -1,7 +1,50 @@
+import os
+
 import pytest
 
 from net.server import Server, Settings
 from tests.harness import Peer, ServerProcess
+from tests.postgres import PostgresServer, TwoNodes, find_programs
+
+PROTOCOL_TESTS = {
+    "test_access",
+    "test_framing",
+    "test_lobby",
+    "test_offers",
+    "test_playing",
+    "test_presence",
+    "test_records",
+    "test_seating",
+}
+
+
+def pytest_generate_tests(metafunc):
+    """The protocol's tests run, unchanged, against a single server and against a cluster."""
+    path = metafunc.definition.path
+    is_protocol_test = path.parent.name == "server" and path.stem in PROTOCOL_TESTS
+    if is_protocol_test and "backend" in metafunc.fixturenames:
+        metafunc.parametrize("backend", ["sqlite", "two nodes"])
+
+
+@pytest.fixture
+def backend():
+    return "sqlite"
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    programs = find_programs()
+    if programs is None:
+        give_up = pytest.fail if os.environ.get("TESTS_MAY_SKIP") == "no" else pytest.skip
+        give_up("the cluster's tests need PostgreSQL's initdb, which is not installed")
+    server = PostgresServer(programs)
+    yield server
+    server.remove()
+
+
+@pytest.fixture
+def database(postgres):
+    return postgres.new_database()
 
 
 @pytest.fixture(autouse=True)
@@ -32,13 +75,16 @@ def server_process(tmp_path_factory):
 
 
 @pytest.fixture
-async def start_server(tmp_path, caplog):
+async def start_server(tmp_path, caplog, backend, request):
     """Starts a server on this test's loop, on real sockets and a real database."""
     started = []
 
+    kind, defaults = Server, {"data": tmp_path / "server", "port": 0}
+    if backend == "two nodes":
+        kind, defaults["database"] = TwoNodes, request.getfixturevalue("database")
+
     async def start(**settings):
-        settings = {"data": tmp_path / "server", "port": 0} | settings
-        started.append(await Server.start(Settings(**settings)))
+        started.append(await kind.start(Settings(**defaults | settings)))
         return started[-1]
 
     yield start

@@ -94,12 +94,7 @@ class Peer:
         """The reply to a request, without its id. Events on the way are kept for `read`."""
         self._next_id += 1
         self.send(kind, id=self._next_id, **fields)
-        while True:
-            message = await self._read_line()
-            assert message is not None, f"the server closed instead of answering {kind}"
-            if message.pop("id", None) == self._next_id:
-                return message
-            self._events.append(message)
+        return await self.expect_reply(self._next_id)
 
     async def do(self, kind, **fields):
         reply = await self.ask(kind, **fields)
@@ -121,6 +116,15 @@ class Peer:
             assert message is not None, f"the server closed before a {kind} with {fields}"
             if message["type"] == kind and fields.items() <= message.items():
                 return message
+
+    async def expect_reply(self, request_id):
+        """Like the second half of `ask`, for a request that has been sent."""
+        while True:
+            message = await self._read_line()
+            assert message is not None, "the server closed instead of answering"
+            if message.pop("id", None) == request_id:
+                return message
+            self._events.append(message)
 
     async def events(self):
         """Everything that the server has told this peer by now and it has not looked at."""
@@ -173,6 +177,8 @@ class Relay:
 
     def __init__(self, target_port):
         self.forwards_requests = self.forwards_replies = True
+        self.hang_up_after = None
+        """Bytes of a request that gets through, on a connection that is then lost. Once only."""
         self._target_port = target_port
         self._writers = []
         self._tasks = set()
@@ -208,11 +214,13 @@ class Relay:
             return_exceptions=True,
         )
 
-    @staticmethod
-    async def _pump(reader, writer, is_open):
+    async def _pump(self, reader, writer, is_open):
         try:
             while data := await reader.read(65536):
                 if is_open():
                     writer.write(data)
+                if self.hang_up_after and self.hang_up_after in data:
+                    self.hang_up_after, self.forwards_replies = None, False
+                    asyncio.get_running_loop().call_later(0.2, self.cut)
         finally:
             writer.close()

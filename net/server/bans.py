@@ -1,5 +1,6 @@
 """Who is kept out: addresses, networks and players."""
 
+from collections.abc import Iterable
 from ipaddress import IPv4Network, IPv6Network, ip_address, ip_network
 
 Network = IPv4Network | IPv6Network
@@ -13,6 +14,22 @@ def as_network(text: str) -> Network | None:
         return None
     is_one_customer = network.version == 6 and "/" not in text and not network.is_loopback
     return network.supernet(new_prefix=64) if is_one_customer else network
+
+
+class Networks:
+    def __init__(self, networks: Iterable[Network]) -> None:
+        self._networks = list(networks)
+
+    @staticmethod
+    def parse(text: str) -> "Networks":
+        """Addresses and CIDR ranges, apart by commas or spaces. Raises ValueError."""
+        return Networks(ip_network(word, strict=False) for word in text.replace(",", " ").split())
+
+    def __bool__(self) -> bool:
+        return bool(self._networks)
+
+    def __contains__(self, host: str) -> bool:
+        return any(ip_address(host) in network for network in self._networks)
 
 
 class Bans:
@@ -30,13 +47,10 @@ class Bans:
         self._index()
 
     def covers_host(self, host: str) -> bool:
-        if not self._networks:
-            return False
-        ip = ip_address(host)
-        return any(ip in network for network in self._networks)
+        return host in self._networks
 
     def covers_player(self, player_id: str) -> bool:
         return player_id in self.labels
 
     def _index(self) -> None:
-        self._networks = list(filter(None, map(as_network, self.labels)))
+        self._networks = Networks(filter(None, map(as_network, self.labels)))

@@ -2,41 +2,46 @@
 
 import datetime
 import ssl
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import NamedTemporaryFile
 
 from cryptography import x509
 from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 
-from net.private_files import write_whole
 from net.protocol.address import fingerprint_of
-from net.server.folder import CERTIFICATE_NAME
-from net.server.settings import Settings, StartupError
+from net.server.settings import StartupError
 
 _PEM = serialization.Encoding.PEM
 
 
-def load_tls(settings: Settings) -> tuple[ssl.SSLContext, str]:
+def load_tls(path: Path, key: Path | None) -> tuple[ssl.SSLContext, str]:
     """The context, and the certificate's fingerprint. Raises `StartupError`."""
-    path = settings.cert or (settings.data and settings.data / CERTIFICATE_NAME)
-    if path is None:
-        raise StartupError("TLS needs a data folder or a certificate.")
     context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
     # No client resumes sessions, and a ticket costs as much as a move.
     context.num_tickets = 0
     context.options |= ssl.OP_NO_RENEGOTIATION
     try:
-        if settings.cert is None and not path.exists():
-            write_whole(path, make_certificate())
         # With no password given, OpenSSL would stop to ask the terminal for one.
-        context.load_cert_chain(path, settings.key, password="")
+        context.load_cert_chain(path, key, password="")
         certificate = x509.load_pem_x509_certificates(path.read_bytes())[0]
     except (OSError, ValueError) as error:
         is_content = isinstance(error, ssl.SSLError | ValueError)
         cause = "they must be a matching, unencrypted pair in PEM" if is_content else error
         raise StartupError(
-            f"Cannot use the certificate {path} and the key {settings.key or 'in it'}: {cause}."
+            f"Cannot use the certificate {path} and the key {key or 'in it'}: {cause}."
         ) from None
     return context, fingerprint_of(certificate.public_bytes(serialization.Encoding.DER))
+
+
+@contextmanager
+def pem_file(pem: bytes) -> Iterator[Path]:
+    """OpenSSL takes a key only from a file. This one is its owner's alone, and short-lived."""
+    with NamedTemporaryFile(buffering=0) as file:
+        file.write(pem)
+        yield Path(file.name)
 
 
 def make_certificate(host: str = "inarow") -> bytes:

@@ -6,6 +6,7 @@ import logging
 import os
 import signal
 from collections.abc import Callable
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, get_args
 
@@ -18,6 +19,7 @@ from net.server import Server, Settings, StartupError
 from net.server.advertising import directions
 from net.server.control import ControlError, Order, send_order
 from net.server.folder import back_up
+from net.server.frontage import Frontage
 from net.storage import StorageError
 
 _PASSWORD_VARIABLE = "INAROW_SERVER_PASSWORD"
@@ -50,13 +52,20 @@ def _settings_options(command: Command) -> Command:
     return command
 
 
-_data_option = _option(
-    "--data",
-    type=_PATH,
-    default=user_folder("server"),
-    metavar="DIR",
-    help="The folder for all of the server's files.",
-)
+def _storage_options(command: Command) -> Command:
+    data = _option(
+        "--data",
+        type=_PATH,
+        default=user_folder("server"),
+        metavar="DIR",
+        help="The folder for all of the server's files.",
+    )
+    database = _option(
+        "--database",
+        metavar="URL",
+        help="Be one of several servers on this postgresql:// database.",
+    )
+    return data(database(command))
 
 
 @click.group(
@@ -64,7 +73,7 @@ _data_option = _option(
     context_settings={"help_option_names": ["-h", "--help"], "show_default": True},
     epilog="Each option can also be set in the environment: --max-games as INAROW_MAX_GAMES.",
 )
-@_data_option
+@_storage_options
 @_settings_options
 @_option(
     "--password-file",
@@ -84,8 +93,12 @@ def main(
 ) -> None:
     """Serve tic-tac-toe, Connect Four and gomoku. The commands act on a running server."""
     if context.invoked_subcommand is not None:
-        if context.get_parameter_source("data") is ParameterSource.COMMANDLINE:
-            context.default_map = {context.invoked_subcommand: {"data": options["data"]}}
+        given = {
+            name: options[name]
+            for name in ("data", "database")
+            if context.get_parameter_source(name) is ParameterSource.COMMANDLINE
+        }
+        context.default_map = {context.invoked_subcommand: given}
         return
     logging.basicConfig(level=log_level.upper(), format="%(asctime)s %(levelname)s %(message)s")
     try:
@@ -95,41 +108,43 @@ def main(
 
 
 @main.command()
-@_data_option
-def status(data: Path) -> None:
+@_storage_options
+def status(**storage: Any) -> None:
     """Show the connections, games, bans and players."""
-    _give(data, Order("status"))
+    _give(Order("status"), **storage)
 
 
 @main.command()
 @click.argument("target")
-@_data_option
-def kick(target: str, data: Path) -> None:
+@_storage_options
+def kick(target: str, **storage: Any) -> None:
     """Disconnect a name, a player id, an address or a network."""
-    _give(data, Order("kick", target))
+    _give(Order("kick", target), **storage)
 
 
 @main.command()
 @click.argument("target")
-@_data_option
-def ban(target: str, data: Path) -> None:
+@_storage_options
+def ban(target: str, **storage: Any) -> None:
     """Kick, and keep out from now on."""
-    _give(data, Order("ban", target))
+    _give(Order("ban", target), **storage)
 
 
 @main.command()
 @click.argument("target")
-@_data_option
-def unban(target: str, data: Path) -> None:
+@_storage_options
+def unban(target: str, **storage: Any) -> None:
     """Lift a ban."""
-    _give(data, Order("unban", target))
+    _give(Order("unban", target), **storage)
 
 
 @main.command()
 @click.argument("destination", type=_PATH)
-@_data_option
-def backup(destination: Path, data: Path) -> None:
+@_storage_options
+def backup(destination: Path, data: Path, database: str | None) -> None:
     """Copy the games and the certificate into a new folder, without stopping play."""
+    if database is not None:
+        raise click.UsageError("Back a --database up with pg_dump.")
     try:
         back_up(data, destination)
     except (OSError, StorageError) as error:
@@ -138,11 +153,52 @@ def backup(destination: Path, data: Path) -> None:
     click.echo(f"Backed up. To restore: inarow-server --data {destination}")
 
 
-def _give(data: Path, order: Order) -> None:
+@main.command()
+@_storage_options
+def copy(data: Path, database: str | None) -> None:
+    """Copy a stopped server's --data folder into an empty --database."""
+    if database is None:
+        raise click.UsageError("Name the PostgreSQL to copy into with --database.")
+    _check_postgres_extra()
+    from net.cluster.operating import copy_folder
+
     try:
-        click.echo(send_order(data, order))
-    except ControlError as error:
+        counts = asyncio.run(copy_folder(data, database))
+    except (OSError, StorageError, StartupError) as error:
+        raise click.ClickException(f"Nothing was copied: {str(error).rstrip('.')}.") from None
+    click.echo("Copied {games} games, {players} players and {ratings} ratings.".format(**counts))
+
+
+def _give(order: Order, data: Path, database: str | None) -> None:
+    try:
+        if database is None:
+            answer = send_order(data, order)
+        else:
+            _check_postgres_extra()
+            from net.cluster.operating import ask_lead
+
+            answer = asyncio.run(ask_lead(database, order))
+    except (ControlError, StorageError) as error:
         raise click.ClickException(str(error)) from None
+    if not answer.is_done:
+        raise click.ClickException(answer.text)
+    click.echo(answer.text)
+
+
+def _check_postgres_extra() -> None:
+    if find_spec("asyncpg") is None:
+        raise click.ClickException(
+            '--database needs an extra: in a clone, pip install ".[postgres]"'
+        )
+
+
+async def _start(settings: Settings) -> Frontage:
+    if settings.database is None:
+        return await Server.start(settings)
+    _check_postgres_extra()
+    from net.cluster.node import Node
+
+    return await Node.start(settings)
 
 
 def _read_password(file: Path | None) -> str | None:
@@ -159,7 +215,7 @@ async def _serve(settings: Settings) -> None:
     stopping = asyncio.Event()
     for number in (signal.SIGINT, signal.SIGTERM):
         asyncio.get_running_loop().add_signal_handler(number, stopping.set)
-    server = await Server.start(settings)
+    server = await _start(settings)
     try:
         lines = [f"listening on {url}" for url in server.urls]
         if server.metrics_url:

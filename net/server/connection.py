@@ -7,7 +7,7 @@ import asyncio
 import logging
 import time
 from collections import deque
-from typing import Protocol
+from typing import Protocol, cast
 
 from net.protocol.codec import MAX_LINE_BYTES
 
@@ -33,6 +33,20 @@ class LineHandler(Protocol):
     def on_closed(self) -> None: ...
 
 
+class Wire(Protocol):
+    """What a session asks of its client's connection."""
+
+    def send(self, data: bytes) -> None: ...
+
+    def hold(self) -> None: ...
+
+    def release(self) -> None: ...
+
+    def stop_reading(self) -> None: ...
+
+    def close(self) -> None: ...
+
+
 class Waiter(Protocol):
     def take_turn(self) -> None: ...
 
@@ -41,6 +55,8 @@ class Backlog:
     """Connections with work waiting. They share a short slice of each turn of the loop."""
 
     def __init__(self) -> None:
+        self.connections: set[Connection] = set()
+        """All that are open, waiting or not."""
         self._queue: deque[Waiter] = deque()
         self._is_scheduled = False
 
@@ -76,14 +92,18 @@ class Connection(asyncio.Protocol):
         "_is_queued",
         "_max_output",
         "_queues_until",
+        "_streams",
         "_unread",
         "handler",
         "transport",
     )
     handler: LineHandler
 
-    def __init__(self, transport: asyncio.Transport, backlog: Backlog, max_output: int) -> None:
-        self.transport = transport
+    def __init__(self, streams: asyncio.StreamWriter, backlog: Backlog, max_output: int) -> None:
+        # A StreamWriter closes its transport when it is collected.
+        self._streams = streams
+        self.transport = cast(asyncio.Transport, streams.transport)
+        backlog.connections.add(self)
         self._backlog = backlog
         self._max_output = max_output
         self._unread = bytearray()
@@ -190,6 +210,7 @@ class Connection(asyncio.Protocol):
         self.stop_reading()
         if self._close_timer is not None:
             self._close_timer.cancel()
+        self._backlog.connections.discard(self)
         self.handler.on_closed()
         del self.handler
 

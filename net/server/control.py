@@ -35,12 +35,12 @@ class Order(msgspec.Struct):
     target: str = ""
 
 
-class _Answer(msgspec.Struct):
+class Answer(msgspec.Struct):
     is_done: bool
     text: str
 
 
-def send_order(folder: Path, order: Order) -> str:
+def send_order(folder: Path, order: Order) -> Answer:
     """What the server that is using `folder` answers. Raises `ControlError`."""
     try:
         with socket.socket(socket.AF_UNIX) as link:
@@ -49,16 +49,13 @@ def send_order(folder: Path, order: Order) -> str:
             with chdir(folder):
                 link.connect(CONTROL_SOCKET_NAME)
             link.sendall(msgspec.json.encode(order) + b"\n")
-            answer = msgspec.json.decode(link.makefile("rb").read(), type=_Answer)
+            return msgspec.json.decode(link.makefile("rb").read(), type=Answer)
     except (FileNotFoundError, ConnectionRefusedError):
         raise ControlError(f"No server is running on {folder}. Name its --data.") from None
     except PermissionError:
         raise ControlError(f"Only the owner of {folder} may do that.") from None
     except (OSError, msgspec.DecodeError) as error:
         raise ControlError(f"The server on {folder} did not answer: {error}.") from None
-    if not answer.is_done:
-        raise ControlError(answer.text)
-    return answer.text
 
 
 class Control:
@@ -75,14 +72,18 @@ class Control:
         path.chmod(0o600)
         return await asyncio.start_unix_server(self._answer, sock=listener)
 
+    async def obey(self, order: Order) -> Answer:
+        try:
+            return Answer(True, await self._carry_out(order))
+        except (ControlError, Refused, StorageError) as error:
+            return Answer(False, str(error))
+
     async def _answer(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
         with suppress(OSError, ValueError, msgspec.DecodeError):
             line = await asyncio.wait_for(reader.readline(), _PATIENCE_SECONDS)
-            try:
-                answer = _Answer(True, await self._carry_out(msgspec.json.decode(line, type=Order)))
-            except (ControlError, Refused, StorageError) as error:
-                answer = _Answer(False, str(error))
-            writer.write(msgspec.json.encode(answer))
+            writer.write(
+                msgspec.json.encode(await self.obey(msgspec.json.decode(line, type=Order)))
+            )
         writer.close()
 
     async def _carry_out(self, order: Order) -> str:

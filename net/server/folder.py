@@ -25,6 +25,21 @@ def take_folder(folder: Path) -> BinaryIO:
     return lock
 
 
+def own_certificate(folder: Path | None) -> Path:
+    """The file with the server's certificate and key, made on first use. Raises `StartupError`."""
+    from net.server.certificate import make_certificate
+
+    if folder is None:
+        raise StartupError("TLS needs a data folder or a certificate.")
+    path = folder / CERTIFICATE_NAME
+    try:
+        if not path.exists():
+            write_whole(path, make_certificate())
+    except OSError as error:
+        raise StartupError(f"Cannot write {path}: {error.strerror}.") from None
+    return path
+
+
 def back_up(folder: Path, destination: Path) -> None:
     """Make a new data folder from one moment of this one. Raises OSError or `StorageError`."""
     destination.mkdir(mode=0o700, parents=True)

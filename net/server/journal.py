@@ -16,7 +16,7 @@ from net.protocol.codec import encode, with_id
 from net.protocol.errors import Reason, Refused
 from net.protocol.messages import Error
 from net.protocol.requests import Request
-from net.server.connection import Connection
+from net.server.connection import Wire
 from net.server.room import Room
 from net.server.tally import Tally
 from net.server.uptime import Uptime
@@ -47,7 +47,7 @@ class _Batch:
     before: dict[Room, GameRecord | None] = field(default_factory=dict)
     beyond_moves: set[Room] = field(default_factory=set)
     statements: list[Statement] = field(default_factory=list)
-    lines: list[tuple[Connection, bytes, Subject, Fallback]] = field(default_factory=list)
+    lines: list[tuple[Wire, bytes, Subject, Fallback]] = field(default_factory=list)
     callbacks: list[Callable[[bool], object]] = field(default_factory=list)
     undos: list[tuple[Room, Callable[[], object]]] = field(default_factory=list)
 
@@ -90,7 +90,7 @@ class Journal:
         self._has_work.set()
 
     def post(
-        self, to: Connection, line: bytes, subject: Subject = None, fallback: Fallback = None
+        self, to: Wire, line: bytes, subject: Subject = None, fallback: Fallback = None
     ) -> None:
         lines = self._batch.lines
         if not lines:
@@ -167,14 +167,14 @@ class Journal:
             log.warning("storage works again")
             self._probe.cancel()
             self._probe = None
-            self._uptime.set_paused(False)
+            self._uptime.set_paused("storage", False)
         return True
 
     def _note_failure(self, error: Exception) -> None:
         if self._probe is None:
             is_our_bug = not isinstance(error, StorageError)
             log.error("storage failed, so play is paused: %s", error, exc_info=is_our_bug)
-            self._uptime.set_paused(True)
+            self._uptime.set_paused("storage", True)
         else:
             self._probe.cancel()
         self._probe = asyncio.get_running_loop().call_later(_PROBE_SECONDS, self._try_a_write)
@@ -206,7 +206,7 @@ class Journal:
 
     @staticmethod
     def _send(batch: _Batch) -> None:
-        output: defaultdict[Connection, list[bytes]] = defaultdict(list)
+        output: defaultdict[Wire, list[bytes]] = defaultdict(list)
         for connection, line, _, _ in batch.lines:
             output[connection].append(line)
         for connection, lines in output.items():

@@ -9,7 +9,7 @@ from prometheus_client import CollectorRegistry, Metric, ProcessCollector, gener
 from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily
 from prometheus_client.registry import Collector
 
-from net.server.hub import Hub
+from net.server.frontage import Frontage
 from net.server.status import count_games
 
 _REQUEST_SECONDS = 5
@@ -17,16 +17,18 @@ _MOST_AT_ONCE = 16
 
 
 class Metrics(Collector):
-    def __init__(self, hub: Hub) -> None:
-        self._hub = hub
+    def __init__(self, server: Frontage) -> None:
+        self._server = server
         self._open_requests = 0
         self._registry = CollectorRegistry()
         self._registry.register(self)
         ProcessCollector(registry=self._registry)
 
     def collect(self) -> Iterable[Metric]:
-        hub, tally = self._hub, self._hub.tally
-        yield GaugeMetricFamily("inarow_connections", "Open connections.", hub.limits.connections)
+        yield GaugeMetricFamily("inarow_connections", "Open connections.", self._server.connections)
+        if (hub := self._server.hub) is None:
+            return
+        tally = hub.tally
         yield GaugeMetricFamily(
             "inarow_storage_failing", "1 while commits fail.", int(hub.journal.is_failing)
         )
@@ -71,6 +73,6 @@ class Metrics(Collector):
             return HTTPStatus.OK, generate_latest(self._registry)
         if path not in (b"/health", b"/healthz"):
             return HTTPStatus.NOT_FOUND, b"Try /metrics or /health.\n"
-        if self._hub.journal.is_failing:
-            return HTTPStatus.SERVICE_UNAVAILABLE, b"storage is failing\n"
+        if trouble := self._server.trouble:
+            return HTTPStatus.SERVICE_UNAVAILABLE, f"{trouble}\n".encode()
         return HTTPStatus.OK, b"ok\n"

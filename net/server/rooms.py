@@ -1,7 +1,7 @@
 """Finding rooms. Memory holds unfinished games, and finished ones only while they are watched."""
 
 import secrets
-from collections.abc import Callable, Collection
+from collections.abc import Awaitable, Callable, Collection
 
 from net.protocol.errors import Reason, Refused
 from net.server.room import Room
@@ -20,6 +20,7 @@ class Rooms:
         self.by_id: dict[str, Room] = {}
         self._by_code: dict[str, Room] = {}
         self._by_player: dict[str, list[Room]] = {}
+        self._changed_during_reads: dict[object, set[str]] = {}
         self._store = store
         self._uptime = uptime
 
@@ -39,14 +40,13 @@ class Rooms:
         game_id = game_id.strip().lower()
         if game_id in self.by_id:
             return self.by_id[game_id]
-        record = await self._store.game(game_id) if game_id.isalnum() else None
-        if record is None:
+        rooms = await self._load(self._store.games_with_id, game_id) if game_id.isalnum() else []
+        if not rooms:
             raise Refused(Reason.NO_SUCH_GAME, "There is no game with that id here.")
-        return self._room_for(record)
+        return rooms[0]
 
     async def wake_games_of(self, player_id: str) -> None:
-        for record in await self._store.games_waiting_for(player_id):
-            self._room_for(record)
+        await self._load(self._store.games_waiting_for, player_id)
 
     def free_code(self) -> str:
         """Six random digits, or more on a server so full that those keep colliding."""
@@ -70,6 +70,8 @@ class Rooms:
     def unindex(self, room: Room) -> None:
         """Undo `index`. Call it before the record changes."""
         record = room.record
+        for changed in self._changed_during_reads.values():
+            changed.add(record.id)
         if self.by_id.get(record.id) is room:
             del self.by_id[record.id]
         if self._by_code.get(record.code) is room:
@@ -81,12 +83,21 @@ class Rooms:
                 if not rooms:
                     del self._by_player[seat.player_id]
 
+    async def _load(
+        self, read: Callable[[str], Awaitable[list[GameRecord]]], key: str
+    ) -> list[Room]:
+        # A room that changes and leaves memory during the read would come back as it was before.
+        while True:
+            reader = object()
+            changed = self._changed_during_reads[reader] = set()
+            try:
+                records = await read(key)
+            finally:
+                del self._changed_during_reads[reader]
+            if all(record.id in self.by_id or record.id not in changed for record in records):
+                return [self.by_id.get(record.id) or self._room_for(record) for record in records]
+
     def _room_for(self, record: GameRecord) -> Room:
-        # While the store was being read, someone else may have loaded the room and changed it.
-        if room := self.by_id.get(record.id):
-            return room
-        return (
-            self.wake(record)
-            if record.game.outcome is None
-            else Room(record, self._uptime.now_ms())
-        )
+        if record.game.outcome is None:
+            return self.wake(record)
+        return Room(record, self._uptime.now_ms())

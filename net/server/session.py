@@ -10,7 +10,7 @@ from net.protocol.codec import MAX_LINE_BYTES, BadLine, decode_request, encode, 
 from net.protocol.errors import Reason, Refused
 from net.protocol.messages import Bye, Error, Farewell, Message
 from net.protocol.requests import Hello, Help, Ping, Request, RequestId
-from net.server.connection import Connection
+from net.server.connection import Wire
 from net.server.eager import start_eagerly
 from net.server.hub import Hub
 from net.server.journal import ANY_ROOM, Subject, storage_failed
@@ -38,7 +38,6 @@ class Session:
         "_is_closed",
         "_is_counted",
         "_lingering",
-        "_streams",
         "connection",
         "host",
         "hub",
@@ -53,9 +52,8 @@ class Session:
     def __init__(
         self,
         hub: Hub,
-        connection: Connection,
+        connection: Wire,
         handlers: Mapping[type[Request], Handler],
-        streams: asyncio.StreamWriter,
         host: str,
     ) -> None:
         self.hub = hub
@@ -68,12 +66,19 @@ class Session:
         self.watching: dict[Room, None] = {}
         self.pending: asyncio.Task[None] | None = None
         self._handlers = handlers
-        # A StreamWriter closes its transport when it is collected.
-        self._streams = streams
         self._lingering: tuple[Room, ...] = ()
         self._has_left = self._is_counted = self._is_closed = False
         self._first_request_timer: asyncio.TimerHandle | None = None
         hub.sessions.add(self)
+
+    @property
+    def has_left(self) -> bool:
+        return self._has_left
+
+    @property
+    def is_admitted(self) -> bool:
+        """Whether the client has made its first request, with any password that takes."""
+        return self._first_request_timer is None
 
     def enter(self) -> bool:
         """Let the client in, or turn it away."""

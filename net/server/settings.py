@@ -27,6 +27,8 @@ def _seconds(default: float, about: str) -> Any:
 class Settings:
     data: Path | None
     """The folder for all of the server's files. With None, games last as long as the process."""
+    database: str | None = field(default=None, repr=False)
+    """The URL of a cluster's PostgreSQL."""
     password: str | None = field(default=None, repr=False)
 
     port: int = _port(DEFAULT_PORT, "The port to listen on; 0 picks a free one.")
@@ -37,6 +39,8 @@ class Settings:
     cert: Path | None = _flag(None, "A PEM certificate chain, in place of the server's own.")
     key: Path | None = _flag(None, "The private key of --cert.")
     advertise: str | None = _flag(None, "The HOST or HOST:PORT to put in invites.")
+    proxies: str | None = _flag(None, "Load balancers that name each client in a PROXY header.")
+    link: str | None = _flag(None, "With --database: the IP or IP:PORT for other nodes to use.")
     metrics_port: int | None = _port(None, "Serve /metrics and /health over HTTP on this port.")
     metrics_host: str = _flag("127.0.0.1", "The IP address for --metrics-port.")
 
@@ -62,6 +66,8 @@ class Settings:
             raise StartupError("--insecure goes with --public.")
         if self.insecure and (self.tls or self.cert):
             raise StartupError("--insecure turns TLS off, so it cannot go with --tls or --cert.")
+        if self.link and not self.database:
+            raise StartupError("--link goes with --database.")
         if (self.cert is None) != (self.key is None):
             raise StartupError("Give --cert and --key together.")
 

@@ -13,6 +13,7 @@ class Uptime:
 
     def __init__(self) -> None:
         self.is_paused = False
+        self._pauses: set[str] = set()
         self._now_ms = 0
         self._read_at_ms = _real_ms()
         self._stalls_at_ms: int | None = None
@@ -37,9 +38,11 @@ class Uptime:
         self.now_ms()
         self._stalls_at_ms = self._read_at_ms + _CHARGED_COMMIT_MS if is_committing else None
 
-    def set_paused(self, is_paused: bool) -> None:
+    def set_paused(self, cause: str, is_paused: bool) -> None:
+        """Time passes only while there is no cause to pause it."""
         self.now_ms()
-        self.is_paused = is_paused
+        (self._pauses.add if is_paused else self._pauses.discard)(cause)
+        self.is_paused = bool(self._pauses)
 
     def stop(self) -> None:
         self._ticker.cancel()

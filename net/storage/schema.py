@@ -1,6 +1,6 @@
 """The tables, as the steps that build them. A released step is never edited: add another."""
 
-from net.storage.database import Database, StorageError
+from net.storage.database import StorageError, Transaction
 from net.storage.records import new_id
 
 MIGRATIONS: tuple[tuple[str, ...], ...] = (
@@ -83,17 +83,16 @@ def check_version(version: int) -> None:
         )
 
 
-async def migrate(database: Database) -> str:
-    """Bring the tables up to date in one transaction, and return the server's permanent id."""
-    async with database.transaction() as transaction:
-        await transaction.fetch(_SERVER_TABLE)
-        rows = await transaction.fetch("SELECT id, schema_version FROM server")
-        server_id, version = rows[0] if rows else (new_id(), 0)
-        check_version(version)
-        if not rows:
-            await transaction.fetch("INSERT INTO server VALUES ($1, 0, 0)", server_id)
-        for number, step in enumerate(MIGRATIONS[version:], version + 1):
-            for statement in step:
-                await transaction.fetch(statement)
-            await transaction.fetch("UPDATE server SET schema_version = $1", number)
+async def migrate(transaction: Transaction) -> str:
+    """Bring the tables up to date, and return the server's permanent id."""
+    await transaction.fetch(_SERVER_TABLE)
+    rows = await transaction.fetch("SELECT id, schema_version FROM server")
+    server_id, version = rows[0] if rows else (new_id(), 0)
+    check_version(version)
+    if not rows:
+        await transaction.fetch("INSERT INTO server VALUES ($1, 0, 0)", server_id)
+    for number, step in enumerate(MIGRATIONS[version:], version + 1):
+        for statement in step:
+            await transaction.fetch(statement)
+        await transaction.fetch("UPDATE server SET schema_version = $1", number)
     return str(server_id)

@@ -5,7 +5,7 @@ frees, and nobody may be answered before the commit ends anyway.
 """
 
 import sqlite3
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator, Iterator, Sequence
 from contextlib import asynccontextmanager, closing
 from functools import cache
 from pathlib import Path
@@ -49,6 +49,13 @@ class Sqlite:
 
     async def execute_many(self, sql: str, rows: Sequence[Row]) -> None:
         self._connection.executemany(_in_dialect(sql), rows)
+
+    def all_rows(self, table: str, at_a_time: int) -> Iterator[Sequence[Row]]:
+        try:
+            cursor = self._connection.execute(f"SELECT * FROM {table}")
+            yield from iter(lambda: cursor.fetchmany(at_a_time), [])
+        except sqlite3.Error as error:
+            raise StorageError(str(error)) from error
 
     @asynccontextmanager
     async def transaction(self) -> AsyncIterator["Sqlite"]:

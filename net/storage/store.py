@@ -21,9 +21,14 @@ class Store:
     @staticmethod
     async def open(path: Path | None) -> "Store":
         """Open an SQLite file, or with no path a store that lasts as long as the process."""
-        database = Sqlite(path)
+        return await Store.of(Sqlite(path))
+
+    @staticmethod
+    async def of(database: Database) -> "Store":
         try:
-            return Store(database, await migrate(database))
+            async with database.transaction() as transaction:
+                server_id = await migrate(transaction)
+            return Store(database, server_id)
         except BaseException:
             await database.close()
             raise
@@ -56,8 +61,9 @@ class Store:
             for record in ended:
                 await ratings.rate(transaction, record)
 
-    async def game(self, game_id: str) -> GameRecord | None:
-        return next(iter(await self._games("id = $1", game_id)), None)
+    async def games_with_id(self, game_id: str) -> list[GameRecord]:
+        """One, or none."""
+        return await self._games("id = $1", game_id)
 
     async def unfinished_games(self) -> list[GameRecord]:
         """All but those that wait for their player, of which there may be any number."""

@@ -65,7 +65,7 @@ async def test_a_backup_is_a_data_folder(server_process, start_server, connect, 
     await table.play(1)
     restored = await start_server(data=tmp_path / "copy", tls=True)
     assert restored.fingerprint in server.banner
-    assert (await restored.hub.store.game(table.id)).game.moves == (5,)
+    assert (await restored.hub.store.games_with_id(table.id))[0].game.moves == (5,)
 
 
 async def test_metrics_and_health(server_process, connect):

@@ -1,7 +1,4 @@
 import asyncio
-import socket
-
-import pytest
 
 from tests.harness import Table, eventually
 
@@ -91,13 +88,3 @@ async def test_a_guest_who_closes_loses_everything_at_once(server, connect):
     ended = await bob.expect("game")
     assert (ended["ending"], ended["winner"]) == ("abandoned", "O")
     assert (await bob.do("get", game_id=waiting["game_id"]))["ending"] == "expired"
-
-
-@pytest.mark.skipif(not hasattr(socket, "TCP_USER_TIMEOUT"), reason="Linux's names for them")
-async def test_accepted_sockets_notice_a_dead_link(server, connect):
-    await (await connect(server)).do("ping")
-    [session] = server.hub.sessions
-    accepted = session.connection.transport.get_extra_info("socket")
-    assert accepted.getsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE)
-    assert accepted.getsockopt(socket.IPPROTO_TCP, socket.TCP_KEEPIDLE) == 20
-    assert accepted.getsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT) == 35_000
