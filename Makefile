@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: run test lint format schema book clean
+.PHONY: bench run test lint format schema book clean
 
 run: $(VENV)/.has-run
 	@$(BIN)/inarow $(ARGS)
@@ -26,6 +26,9 @@ schema: $(VENV)/.has-run
 book: $(VENV)/.has-run
 	$(BIN)/python scripts/build_book.py
 
+bench: $(VENV)/.has-bench
+	$(BIN)/python -m benchmarks.compare $(ARGS)
+
 clean:
 	rm -rf $(VENV) dist
 
@@ -36,6 +39,7 @@ $(BIN)/python:
 EXTRAS_run := [solver]
 EXTRAS_test := [postgres,solver,test]
 EXTRAS_lint := [postgres,solver,lint]
+EXTRAS_bench := [bench,postgres,solver]
 
 $(VENV)/.has-%: pyproject.toml | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable ".$(EXTRAS_$*)"
