@@ -7,6 +7,8 @@ BIN := $(VENV)/bin
 run: $(VENV)/.has-run
 	@$(BIN)/inarow $(ARGS)
 
+# The tests start hundreds of processes, which should not each compile the project.
+test: export PYTHONDONTWRITEBYTECODE :=
 test: $(VENV)/.has-test
 	$(BIN)/pytest -q -rfEs -n 3 $(ARGS)
 
@@ -28,6 +30,7 @@ book: $(VENV)/.has-run
 
 bench: $(VENV)/.has-bench
 	$(BIN)/python -m benchmarks.compare $(ARGS)
+	$(BIN)/python -m benchmarks.features
 
 clean:
 	rm -rf $(VENV) dist

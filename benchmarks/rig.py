@@ -33,7 +33,9 @@ class Rig(ServerProcess):
 
 
 @contextmanager
-def running_server(*flags: object, folder: Path | None = None) -> Iterator[Rig]:
+def running_server(
+    *flags: object, folder: Path | None = None, program: list[str] | None = None
+) -> Iterator[Rig]:
     """With default settings but for the flags. `folder` holds its `data` folder and its log."""
     os.sched_setaffinity(0, {DRIVER_CORE})
     most_files = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
@@ -43,6 +45,7 @@ def running_server(*flags: object, folder: Path | None = None) -> Iterator[Rig]:
         rig = Rig(
             folder or Path(scratch),
             flags,
+            program,
             preexec_fn=lambda: os.sched_setaffinity(0, {SERVER_CORE}),
         )
         rig.start()

@@ -19,7 +19,7 @@ from game_core.errors import (
     NotYourTurn,
 )
 from game_core.game import EMPTY, Game
-from game_core.outcome import Ending, Mark, Outcome
+from game_core.outcome import Ending, Mark, O, Outcome, X
 from game_core.rules import CONNECT4, GOMOKU, MAX_SIDE, PRESETS, TICTACTOE, Rules
 
 __all__ = [
@@ -41,7 +41,9 @@ __all__ = [
     "InvalidRules",
     "Mark",
     "NotYourTurn",
+    "O",
     "Outcome",
     "Rules",
     "TimeControl",
+    "X",
 ]

@@ -6,11 +6,11 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from game_core.errors import CellOccupied, CellUnsupported, ColumnFull, GameFinished, NotYourTurn
-from game_core.outcome import Ending, Mark, Outcome
+from game_core.outcome import Ending, Mark, O, Outcome, X
 from game_core.rules import Rules, lines_through
 
 EMPTY = "."
-_TURNS = (Mark.X, Mark.O)
+_TURNS = (X, O)
 
 
 class Game(Struct, frozen=True, gc=False):
@@ -28,7 +28,7 @@ class Game(Struct, frozen=True, gc=False):
     @staticmethod
     def new(rules: Rules, moves: Iterable[int] = ()) -> "Game":
         """The game after playing the cells in `moves` on an empty board."""
-        game = Game(rules, EMPTY * rules.cells, Mark.X, None, "")
+        game = Game(rules, EMPTY * rules.cells, X, None, "")
         for cell in moves:
             game = game.play(cell)
         return game
@@ -126,16 +126,18 @@ class Game(Struct, frozen=True, gc=False):
 
     def _place(self, cell: int, mark: Mark) -> "Game":
         rules = self.rules
-        board = self.board[: cell - 1] + mark + self.board[cell:]
+        board = "".join((self.board[: cell - 1], mark, self.board[cell:]))
         trail = self.trail + chr(cell)
-        winning_run = mark * rules.connect
-        for line in lines_through(rules, cell):
-            if winning_run in board[line]:
-                win = Outcome(Ending.LINE, mark, _winning_cells(rules, board, cell))
-                return Game(rules, board, None, win, trail)
-        if len(trail) == len(board):
+        ply = len(trail)
+        if ply >= 2 * rules.connect - 1:
+            winning_run = mark * rules.connect
+            for line in lines_through(rules, cell):
+                if winning_run in board[line]:
+                    win = Outcome(Ending.LINE, mark, _winning_cells(rules, board, cell))
+                    return Game(rules, board, None, win, trail)
+        if ply == len(board):
             return Game(rules, board, None, Outcome(Ending.FULL_BOARD), trail)
-        return Game(rules, board, _TURNS[len(trail) % 2], None, trail)
+        return Game(rules, board, _TURNS[ply % 2], None, trail)
 
 
 def mark_of_ply(ply: int) -> Mark:

@@ -1,6 +1,7 @@
 """Games, moves and clocks as people write them. Letter case and spaces never matter."""
 
 import re
+from functools import lru_cache
 from string import ascii_lowercase
 
 from game_core.clock import MAX_INCREMENT_SECONDS, MAX_INITIAL_SECONDS, TimeControl
@@ -20,6 +21,7 @@ def rules_title(rules: Rules) -> str:
     return _TITLES.get(rules, f"{rules.columns}x{rules.rows} connect {rules.connect}{gravity}")
 
 
+@lru_cache
 def rules_name(rules: Rules) -> str:
     """The one word that `parse_rules` reads back: `connect4`, or `9x7x5g`."""
     for name, preset in PRESETS.items():
@@ -28,6 +30,7 @@ def rules_name(rules: Rules) -> str:
     return f"{rules.columns}x{rules.rows}x{rules.connect}{'g' if rules.gravity else ''}"
 
 
+@lru_cache
 def parse_rules(text: str) -> Rules:
     """A preset's name, or COLUMNSxROWSxCONNECT with a final `g` for gravity."""
     if custom := re.fullmatch(r"(\d{1,4})x(\d{1,4})x(\d{1,4})(g?)", _squeeze(text)):

@@ -13,7 +13,11 @@ class Mark(StrEnum):
 
     @property
     def opponent(self) -> "Mark":
-        return Mark.O if self == "X" else Mark.X
+        return O if self == "X" else X
+
+
+X, O = Mark  # noqa: E741
+"""The same as `Mark.X` and `Mark.O`, which are slow to look up before Python 3.12."""
 
 
 class Ending(StrEnum):

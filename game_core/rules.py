@@ -13,7 +13,7 @@ DIRECTIONS = ((1, 0), (0, 1), (1, 1), (-1, 1))
 """The four ways a line can run, as steps in column and row."""
 
 
-class Rules(Struct, frozen=True, gc=False):
+class Rules(Struct, frozen=True, gc=False, cache_hash=True):
     """A board, how many in a row win on it, and whether pieces fall."""
 
     columns: int
@@ -30,6 +30,8 @@ class Rules(Struct, frozen=True, gc=False):
     @staticmethod
     def named(name: str) -> "Rules":
         """The preset of that name, in any letter case and with any spaces or hyphens."""
+        if name in PRESETS:
+            return PRESETS[name]
         letters = "".join(filter(str.isalnum, name.casefold())).replace("four", "4")
         try:
             return PRESETS[letters]

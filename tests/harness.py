@@ -28,7 +28,8 @@ async def eventually(condition):
 
 
 class ServerProcess:
-    def __init__(self, folder, flags, **popen_options):
+    def __init__(self, folder, flags, program=None, **popen_options):
+        self._program = program or [command("inarow-server")]
         self.data = folder / "data"
         self.port = 0
         self._log_path = folder / "log"
@@ -44,7 +45,7 @@ class ServerProcess:
         arguments = ["--port", str(self.port), "--data", str(self.data), *self._flags]
         with self._log_path.open("a") as log:
             self.process = subprocess.Popen(
-                [command("inarow-server"), *arguments],
+                [*self._program, *arguments],
                 stdout=subprocess.PIPE,
                 stderr=log,
                 text=True,

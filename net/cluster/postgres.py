@@ -99,4 +99,6 @@ def _in_dialect(sql: str) -> str:
     if not sql.startswith("CREATE TABLE"):
         return sql
     # Ids must sort by their bytes, whatever the database's language.
-    return sql.replace(" WITHOUT ROWID", "").replace(" TEXT", ' TEXT COLLATE "C"')
+    sql = sql.replace(" TEXT", ' TEXT COLLATE "C"')
+    # SQLite's INTEGER key is its 64-bit row number.
+    return sql.replace(" WITHOUT ROWID", "").replace(" INTEGER", " BIGINT")

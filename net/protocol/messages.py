@@ -77,7 +77,7 @@ class GameView(Message, frozen=True, kw_only=True, tag="game"):
         return game
 
 
-class Moved(Message, frozen=True, gc=False, kw_only=True, tag="moved"):
+class Moved(Message, frozen=True, gc=False, tag="moved"):
     """One move, and the position after it."""
 
     game_id: str
@@ -85,12 +85,12 @@ class Moved(Message, frozen=True, gc=False, kw_only=True, tag="moved"):
     cell: int
     ply: int
     board: str
-    turn: Mark | None = None
     is_finished: bool
+    turn: Mark | None = None
+    time_left: dict[Mark, float] | None = None
     ending: Ending | None = None
     winner: Mark | None = None
     line: tuple[int, ...] = ()
-    time_left: dict[Mark, float] | None = None
 
 
 class Presence(Message, frozen=True, tag="presence"):

@@ -21,6 +21,8 @@ _BLANK_GLYPHS = "\u115f\u1160\u2800\u3164\uffa0"
 
 def clean(text: str) -> str:
     """`text` on one line, without anything that could drive a terminal or reorder a line."""
+    if text.isascii() and text.isprintable():
+        return text.strip()
     safe = _UNSAFE.sub("", _LINE_BREAKS_AND_TABS.sub(" ", text))
     return compose(safe).strip()
 

@@ -1,10 +1,9 @@
 """Who is in a room, and telling them of it. An event is encoded once for all who see it alike."""
 
-from collections.abc import Iterator
 from itertools import cycle
 from typing import TYPE_CHECKING
 
-from game_core import Game, Mark
+from game_core import Game, Mark, O, X
 from net.protocol.codec import encode
 from net.protocol.messages import GameView, Listing, Moved, MoveView, Offer, PlayerView, Presence
 from net.server.fate import forfeit_time
@@ -33,36 +32,35 @@ class Audience:
         seats = room.record.seats.items()
         return [m for m, s in seats if s.player_id in self.online or s.player_id == COMPUTER_ID]
 
-    def members(self, room: Room) -> Iterator["Session"]:
-        record = room.record
+    def members(self, room: Room, *, but: "Session | None" = None) -> list["Session"]:
+        record, members = room.record, []
         for seat in (record.x, record.o):
-            if seat is not None and (session := self.online.get(seat.player_id)):
-                yield session
-        yield from room.watchers
+            session = None if seat is None else self.online.get(seat.player_id)
+            if session is not None and session is not but:
+                members.append(session)
+        if room.watchers:
+            members += [watcher for watcher in room.watchers if watcher is not but]
+        return members
 
     def tell(self, room: Room, line: bytes, *, but: "Session | None", subject: Subject) -> None:
-        post = self._journal.post
-        for session in self.members(room):
-            if session is not but:
-                post(session.connection, line, subject)
+        for session in self.members(room, but=but):
+            self._journal.post(session.connection, line, subject)
 
     def tell_game(self, room: Room, *, but: "Session | None" = None) -> None:
         lines: dict[Mark | None, bytes] = {}
-        for session in self.members(room):
-            if session is not but:
-                mark = room.mark_of(session.player.id)
-                if mark not in lines:
-                    lines[mark] = encode(self.game_view(room, mark))
-                self._journal.post(session.connection, lines[mark], room)
+        for session in self.members(room, but=but):
+            mark = room.mark_of(session.player.id)
+            if mark not in lines:
+                lines[mark] = encode(self.game_view(room, mark))
+            self._journal.post(session.connection, lines[mark], room)
 
     def tell_presence(self, room: Room, *, but: "Session | None" = None) -> None:
         def presence() -> bytes:
             return encode(Presence(room.record.id, self._players(room), self._time_left(room)))
 
         line = presence()
-        for session in self.members(room):
-            if session is not but:
-                self._journal.post(session.connection, line, room, presence)
+        for session in self.members(room, but=but):
+            self._journal.post(session.connection, line, room, presence)
 
     def tell_offer(
         self, room: Room, offer: Offer, *, but: "Session | None", subject: Room | None = None
@@ -101,7 +99,7 @@ class Audience:
             you=you,
             rules=game.rules,
             players=self._players(room),
-            moves=list(map(MoveView, cycle((Mark.X, Mark.O)), game.moves)),
+            moves=list(map(MoveView, cycle((X, O)), game.moves)),
             ply=game.ply,
             board=game.board,
             turn=record.turn,
@@ -125,26 +123,19 @@ class Audience:
 
     def moved_view(self, room: Room, game: Game, mark: Mark) -> Moved:
         """The last move of `game`, which is the room's game now or earlier."""
-        outcome, trail = game.outcome, game.trail
-        return Moved(
-            game_id=room.record.id,
-            mark=mark,
-            cell=ord(trail[-1]),
-            ply=len(trail),
-            board=game.board,
-            turn=game.turn,
-            is_finished=outcome is not None,
-            ending=outcome.ending if outcome else None,
-            winner=outcome.winner if outcome else None,
-            line=outcome.line if outcome else (),
-            time_left=self._time_left(room),
-        )
+        record, outcome, trail = room.record, game.outcome, game.trail
+        time_left = None if record.clock is None else self._time_left(room)
+        # By position: keywords take three times as long, and this is built for every move.
+        move = record.id, mark, ord(trail[-1]), len(trail), game.board
+        if outcome is None:
+            return Moved(*move, False, game.turn, time_left)
+        return Moved(*move, True, None, time_left, outcome.ending, outcome.winner, outcome.line)
 
     def _rematch_offer(self, room: Room) -> Mark | None:
         rematch = self._rooms.by_id.get(room.record.rematch_id or "")
         if rematch is None or rematch.record.has_started or rematch.record.game.outcome:
             return None
-        return Mark.O if rematch.record.x else Mark.X
+        return O if rematch.record.x else X
 
     def _players(self, room: Room) -> dict[Mark, PlayerView]:
         grace_left = None
@@ -166,4 +157,4 @@ class Audience:
         if (clock := room.record.clock) is None:
             return None
         now_ms = self._uptime.now_ms()
-        return {mark: clock.remaining_ms(mark, now_ms=now_ms) / 1000 for mark in (Mark.X, Mark.O)}
+        return {mark: clock.remaining_ms(mark, now_ms=now_ms) / 1000 for mark in (X, O)}

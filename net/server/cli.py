@@ -2,6 +2,7 @@
 
 import asyncio
 import dataclasses
+import gc
 import logging
 import os
 import signal
@@ -100,6 +101,9 @@ def main(
         }
         context.default_map = {context.invoked_subcommand: given}
         return
+    # None of these is in the format, and together they cost as much as the rest of a line.
+    logging.logThreads = logging.logProcesses = logging.logMultiprocessing = False
+    logging._srcfile = None
     logging.basicConfig(level=log_level.upper(), format="%(asctime)s %(levelname)s %(message)s")
     try:
         uvloop.run(_serve(Settings(password=_read_password(password_file), **options)))
@@ -216,6 +220,10 @@ async def _serve(settings: Settings) -> None:
     for number in (signal.SIGINT, signal.SIGTERM):
         asyncio.get_running_loop().add_signal_handler(number, stopping.set)
     server = await _start(settings)
+    # A move leaves no cycles behind, so the collector has little to find: let it look seldom,
+    # and never at what was there from the start.
+    gc.freeze()
+    gc.set_threshold(10_000)
     try:
         lines = [f"listening on {url}" for url in server.urls]
         if server.metrics_url:

@@ -53,7 +53,7 @@ class Hub:
     @staticmethod
     async def load(settings: Settings, store: Store, address: Address) -> "Hub":
         """A hub in charge of the store's unfinished games. Raises `StorageError`."""
-        records, bans = await store.unfinished_games(), Bans(await store.bans())
+        records, bans = store.take_unfinished_games(), Bans(await store.bans())
         # This reads the table of look-alikes, which the first `hello` should not wait for.
         name_keys("a")
         hub = Hub(settings, store, address, bans)

@@ -1,6 +1,6 @@
 """Stored, then told: no line leaves the server before the changes ahead of it are on disk.
 
-All changes from one turn of the loop share a commit. If it fails, their rooms are put back, and
+Changes that arrive together share a commit. If it fails, their rooms are put back, and
 every line that spoke of those rooms is withdrawn or replaced.
 """
 
@@ -24,9 +24,10 @@ from net.storage import GameRecord, Statement, StorageError, Store, writes
 
 log = logging.getLogger("inarow")
 
+_GATHERING_SECONDS = 0.003
 _PROBE_SECONDS = 0.5
 _HUNG_COMMIT_MS = 1000
-_MOST_WAITING_LINES = 1024
+_MOST_WAITING_LINES = 4096
 ANY_ROOM: Final = "any room"
 
 Subject = Room | str | None
@@ -128,6 +129,7 @@ class Journal:
     async def _commit_for_ever(self) -> None:
         while True:
             await self._has_work.wait()
+            await self._gather()
             self._has_work.clear()
             batch = self._committing = self._batch
             self._batch = _Batch()
@@ -141,6 +143,17 @@ class Journal:
                     callback(is_stored)
                 except Exception:
                     log.exception("a step after a commit failed")
+
+    async def _gather(self) -> None:
+        """While requests keep coming, let them join: a commit costs as much as ten moves."""
+        deadline = time.monotonic() + _GATHERING_SECONDS
+        quiet_turns, batch = 0, self._batch
+        while (
+            (batch.before or batch.statements) and quiet_turns < 2 and time.monotonic() < deadline
+        ):
+            size = len(batch.lines) + len(batch.callbacks)
+            await asyncio.sleep(0)
+            quiet_turns = quiet_turns + 1 if len(batch.lines) + len(batch.callbacks) == size else 0
 
     async def _commit(self, batch: _Batch) -> bool:
         tally, started = self._tally, time.monotonic()

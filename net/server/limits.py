@@ -19,6 +19,7 @@ SPARE_CONNECTIONS = 64
 _OTHER_DESCRIPTORS = 64
 _FEWEST_KEYS_TO_PRUNE = 1024
 _SECONDS_BETWEEN_WARNINGS = 60
+_SECONDS_BETWEEN_DISK_CHECKS = 0.1
 
 
 @lru_cache(maxsize=1024)
@@ -75,6 +76,7 @@ class Limits:
         self.connections = 0
         self._connections_from: Counter[str] = Counter()
         self._settings = settings
+        self._disk_is_good_until = 0.0
         self._warned_at = float("-inf")
 
     def count_connection(self, origin: str) -> None:
@@ -96,9 +98,12 @@ class Limits:
     def check_disk(self) -> None:
         """Keep what space is left for the games under way."""
         folder, floor_megabytes = self._settings.data, self._settings.min_free_disk
-        if folder is not None and shutil.disk_usage(folder).free < floor_megabytes * 10**6:
+        if folder is None or (now := time.monotonic()) < self._disk_is_good_until:
+            return
+        if shutil.disk_usage(folder).free < floor_megabytes * 10**6:
             self._warn(f"less than {floor_megabytes} MB of disk is free, so nothing new may start")
             raise Refused(Reason.DISK_LOW, "The server's disk is nearly full: no new games.")
+        self._disk_is_good_until = now + _SECONDS_BETWEEN_DISK_CHECKS
 
     def _full(self, message: str, origin: str) -> Refused:
         self._warn(f"turned {origin} away: {message}")

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
-from game_core import Game, Mark, Outcome
+from game_core import Game, Mark, Outcome, X
 from game_core.notation import rules_name
 from net.protocol.codec import encode
 from net.server.audience import Audience
@@ -56,7 +56,7 @@ class Referee:
         room = Room(record, self._uptime.now_ms())
         self._journal.note_change(room, is_new=True)
         self._admit(room)
-        self._log_once_stored("game %s opened: %s", record.id, rules_name(record.game.rules))
+        log.debug("game %s is opening", record.id)
         return room
 
     def wake(self, record: GameRecord) -> Room:
@@ -73,7 +73,7 @@ class Referee:
         room.active_ms = self._uptime.now_ms()
         self._change(room, _with_seat(room.record, mark, seat))
         self._audience.tell_game(room, but=by)
-        self._log_once_stored("game %s started", room.record.id)
+        log.debug("game %s is starting", room.record.id)
 
     def relabel(self, room: Room, seat: Seat) -> None:
         """Bring a seated player's details up to date."""
@@ -88,8 +88,9 @@ class Referee:
     def move(self, room: Room, game: Game, mark: Mark, *, by: "Session | None") -> bytes:
         """Make `game`, which is one legal move on, the room's. Returns the `moved` line."""
         record = room.record
-        now_ms = room.active_ms = self._uptime.now_ms()
-        clock = record.clock and record.clock.press(game.turn, now_ms=now_ms)
+        if (clock := record.clock) is not None:
+            clock = clock.press(game.turn, now_ms=self._uptime.now_ms())
+        now_ms = room.active_ms = self._uptime.lately_ms
         after = replace(record, game=game, clock=clock)
         if room.draw_offer is not None and room.draw_offer != mark:
             room.draw_offer = None
@@ -164,7 +165,8 @@ class Referee:
         def when_settled(is_stored: bool) -> None:
             if is_stored:
                 winner = outcome.winner or "nobody"
-                log.info("game %s ended: %s, won by %s", record.id, outcome.ending, winner)
+                kind = rules_name(record.game.rules)
+                log.info("%s %s ended: %s, won by %s", kind, record.id, outcome.ending, winner)
                 for watcher in list(room.watchers):
                     watcher.linger_in(room)
                 self.release(room)
@@ -200,7 +202,7 @@ class Referee:
         running = turn if present else None
         if record.clock is not None and record.clock.running != running:
             room.record = replace(record, clock=record.clock.run(running, now_ms=now_ms))
-        if record.game.outcome is None and record.waits_for is None:
+        if record.game.outcome is None and not record.waits_for:
             self._set_alarm(room, fate_of(room, present, self._settings)[0], now_ms)
         else:
             _cancel_alarm(room)
@@ -222,12 +224,9 @@ class Referee:
         if not self.end_if_due(room):
             self._review(room)
 
-    def _log_once_stored(self, message: str, *arguments: object) -> None:
-        self._journal.after(lambda is_stored: log.info(message, *arguments) if is_stored else None)
-
 
 def _with_seat(record: GameRecord, mark: Mark, seat: Seat) -> GameRecord:
-    return replace(record, x=seat) if mark == Mark.X else replace(record, o=seat)
+    return replace(record, x=seat) if mark == X else replace(record, o=seat)
 
 
 def _cancel_alarm(room: Room) -> None:

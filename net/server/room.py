@@ -3,7 +3,7 @@
 import asyncio
 from typing import TYPE_CHECKING
 
-from game_core import Mark
+from game_core import Mark, O, X
 from net.storage import GameRecord
 
 if TYPE_CHECKING:
@@ -38,7 +38,7 @@ class Room:
     def mark_of(self, player_id: str) -> Mark | None:
         record = self.record
         if record.x is not None and record.x.player_id == player_id:
-            return Mark.X
+            return X
         if record.o is not None and record.o.player_id == player_id:
-            return Mark.O
+            return O
         return None

@@ -102,7 +102,9 @@ class Session:
         self.reply_with_line(request, encode(message), subject)
 
     def reply_with_line(self, request: Request, line: bytes, subject: Subject = None) -> None:
-        self.hub.journal.post(self.connection, with_id(line, request.id), subject, request)
+        if request.id is not None:
+            line = with_id(line, request.id)
+        self.hub.journal.post(self.connection, line, subject, request)
 
     def reply_with_game(self, request: Request, room: Room) -> None:
         self.reply(request, self.hub.audience.game_view(room, room.mark_of(self.player.id)), room)

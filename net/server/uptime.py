@@ -14,7 +14,8 @@ class Uptime:
     def __init__(self) -> None:
         self.is_paused = False
         self._pauses: set[str] = set()
-        self._now_ms = 0
+        self.lately_ms = 0
+        """The last reading, which is never more than a tick old."""
         self._read_at_ms = _real_ms()
         self._stalls_at_ms: int | None = None
         self._tick()
@@ -30,8 +31,8 @@ class Uptime:
         passed_ms = charged_to_ms - self._read_at_ms
         self._read_at_ms = real_ms
         if 0 < passed_ms <= _LONGEST_TICK_MS and not self.is_paused:
-            self._now_ms += passed_ms
-        return self._now_ms
+            self.lately_ms += passed_ms
+        return self.lately_ms
 
     def set_committing(self, is_committing: bool) -> None:
         """Nobody can answer a move that they have not heard of, so a slow commit stops time."""

@@ -1,6 +1,5 @@
 """A game's record as a row of `games`, and back."""
 
-from functools import lru_cache
 from typing import Any
 
 from game_core import Clock, Ending, Game, Mark, Outcome, TimeControl
@@ -25,9 +24,6 @@ UPSERT = (
 )
 UPDATE_MOVES = "UPDATE games SET moves = $2, x_ms = $3, o_ms = $4 WHERE id = $1"
 
-_rules_name = lru_cache(rules_name)
-_parse_rules = lru_cache(parse_rules)
-
 
 def moves_row(record: GameRecord) -> Row:
     """The part that an ordinary move changes."""
@@ -43,7 +39,7 @@ def whole_row(record: GameRecord) -> Row:
         record.code,
         record.public,
         record.password_hash,
-        _rules_name(record.game.rules),
+        rules_name(record.game.rules),
         *((control.initial, control.increment) if control else (None, None)),
         record.created_at,
         *_seat_columns(record.x),
@@ -65,7 +61,7 @@ def record_of(row: Row) -> GameRecord:
     """The game, replayed through the rules, with its clock stopped."""
     column = dict(zip(_COLUMNS, row, strict=True))
     try:
-        game = Game.new(_parse_rules(column["rules"]), map(ord, column["moves"]))
+        game = Game.new(parse_rules(column["rules"]), map(ord, column["moves"]))
         if column["ending"] is not None and game.outcome is None:
             winner = Mark(column["winner"]) if column["winner"] else None
             game = game.end(Outcome(Ending(column["ending"]), winner))

@@ -19,9 +19,9 @@ _ADD_RESULT = """INSERT INTO ratings VALUES ($1, $2, $3, $4, $5, $6, $7, $8)
 
 
 async def rate(transaction: Transaction, record: GameRecord) -> None:
-    """Count a game that has just ended, if it was rated and has a result."""
+    """Count a game that has just ended, between registered players, if it has a result."""
     outcome = record.game.outcome
-    if outcome is None or not record.is_rated or not (outcome.winner or outcome.is_draw):
+    if outcome is None or not (outcome.winner or outcome.is_draw):
         return
     rules, seats = rules_name(record.game.rules), record.seats
     teams = []

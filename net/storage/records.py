@@ -1,14 +1,16 @@
 """The values that are stored. A room is rebuilt from its record and nothing else."""
 
-import secrets
+import os
 import time
-from base64 import b32hexencode
 
 from msgspec import Struct
 
-from game_core import Clock, Game, Mark, TimeControl
+from game_core import Clock, Game, Mark, O, TimeControl, X
 
 COMPUTER_ID = "computer"
+# Base 32 in sorting order, ten bits at a time: `b32hexencode` takes three times as long.
+_DIGITS = "0123456789abcdefghijklmnopqrstuv"
+_DIGIT_PAIRS = [first + second for first in _DIGITS for second in _DIGITS]
 
 
 def new_id() -> str:
@@ -17,8 +19,8 @@ def new_id() -> str:
     The random part makes it unguessable. The time keeps rows that are written together on the
     same few pages, and sorts games by age.
     """
-    now_ms = time.time_ns() // 1_000_000
-    return b32hexencode(now_ms.to_bytes(6) + secrets.token_bytes(9)).decode().lower()
+    number = time.time_ns() // 1_000_000 << 72 | int.from_bytes(os.urandom(9))
+    return "".join([_DIGIT_PAIRS[number >> shift & 1023] for shift in range(110, -1, -10)])
 
 
 class PlayerRecord(Struct, frozen=True, gc=False):
@@ -81,7 +83,10 @@ class GameRecord(Struct, frozen=True, gc=False, kw_only=True):
 
     @property
     def seats(self) -> dict[Mark, Seat]:
-        return {mark: seat for mark, seat in ((Mark.X, self.x), (Mark.O, self.o)) if seat}
+        x, o = self.x, self.o
+        if x is None:
+            return {} if o is None else {O: o}
+        return {X: x} if o is None else {X: x, O: o}
 
     @property
     def has_started(self) -> bool:
@@ -89,7 +94,7 @@ class GameRecord(Struct, frozen=True, gc=False, kw_only=True):
 
     @property
     def turn(self) -> Mark | None:
-        return self.game.turn if self.has_started else None
+        return None if self.x is None or self.o is None else self.game.turn
 
     @property
     def is_computers_turn(self) -> bool:
@@ -106,7 +111,8 @@ class GameRecord(Struct, frozen=True, gc=False, kw_only=True):
 
     @property
     def is_rated(self) -> bool:
-        return self.has_started and all(seat.is_registered for seat in self.seats.values())
+        x, o = self.x, self.o
+        return x is not None and o is not None and x.is_registered and o.is_registered
 
     @property
     def score(self) -> dict[Mark, float]:

@@ -54,6 +54,7 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
             WHERE x_can_return AND o_id IS NOT NULL AND ending IS NOT NULL""",
         """CREATE INDEX history_as_o ON games (o_id, id)
             WHERE o_can_return AND x_id IS NOT NULL AND ending IS NOT NULL""",
+        "CREATE TABLE changes (number INTEGER PRIMARY KEY, games BYTEA NOT NULL)",
         """CREATE TABLE ratings (
             rules TEXT NOT NULL,
             player_id TEXT NOT NULL,

@@ -26,11 +26,11 @@ def test_two_standard_library_bots_finish_a_game(server_process, flags):
 
 
 def test_the_standard_library_bot_checks_the_fingerprint(server_process):
-    server = server_process("--tls")
+    server = server_process("--tls", "--log-level", "debug")
     with run_random_bot(f"tls://{'0' * 32}@127.0.0.1:{server.port}") as bot:
         assert bot.stdout.read() == ""
     assert bot.returncode == 1
-    assert "opened" not in server.log
+    assert "opening" not in server.log
 
 
 def test_the_library_pages_examples_run(server_process):

@@ -50,7 +50,7 @@ def _move(session: Session, request: Move, room: Room) -> None:
         _check_on_board(room, request)
         _repeat_move(session, request, request.ply, room, mark)
         return
-    if not record.has_started and game.outcome is None:
+    if (record.x is None or record.o is None) and game.outcome is None:
         _check_on_board(room, request)
         raise Refused(Reason.NOT_STARTED, "The game starts when a second player joins.")
     after = game.drop(column, mark) if column is not None else game.play(cell or 0, mark)

@@ -5,7 +5,7 @@ import time
 
 from msgspec.structs import replace
 
-from game_core import TICTACTOE, Clock, Game, GameFinished, Mark, Rules, TimeControl
+from game_core import TICTACTOE, Clock, Game, GameFinished, Mark, O, Rules, TimeControl, X
 from net.protocol.errors import Reason, Refused
 from net.protocol.messages import Ok
 from net.protocol.requests import (
@@ -111,8 +111,8 @@ def new_record(
         game=Game.new(rules),
         control=control,
         clock=Clock.new(control) if control else None,
-        x=seat if mark == Mark.X else opponent,
-        o=seat if mark == Mark.O else opponent,
+        x=seat if mark == X else opponent,
+        o=seat if mark == O else opponent,
         created_at=time.time(),
     )
 
@@ -123,7 +123,7 @@ def take_free_seat(session: Session, room: Room, wanted: MarkName | None = None)
         raise Refused(Reason.GAME_FULL, "That game has two players. You can watch it.")
     if record.game.outcome is not None:
         raise GameFinished("That room has closed.")
-    free = Mark.X if record.x is None else Mark.O
+    free = X if record.x is None else O
     if wanted is not None and wanted.upper() != free:
         raise Refused(Reason.MARK_TAKEN, f"{free.opponent} is taken. You can play {free}.")
     _check_game_count(session)
@@ -138,7 +138,7 @@ def _control_of(clock: ClockSpec | None) -> TimeControl | None:
 
 
 def _random_mark() -> Mark:
-    return secrets.choice((Mark.X, Mark.O))
+    return secrets.choice((X, O))
 
 
 def _check_game_count(session: Session) -> None:

@@ -164,9 +164,9 @@ async def test_replies_do_not_pile_up_behind_a_slow_commit(server, disk, connect
     await disk.hang_on(table.x, "move", game_id=table.id, cell=5)
     table.x.writer.write(b'{"type":"ping"}\n' * 5000)
     journal = server.hub.journal
-    await eventually(lambda: len(journal._batch.lines) > 1000)
+    await eventually(lambda: len(journal._batch.lines) > 4000)
     await asyncio.sleep(0.1)
-    assert len(journal._batch.lines) < 1100
+    assert len(journal._batch.lines) < 4200
     disk.is_quick.set()
     assert len(await table.x.events()) == 5001
 

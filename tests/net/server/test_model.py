@@ -196,7 +196,7 @@ class Play(RuleBasedStateMachine):
     async def wait(self, seconds):
         hub = self.server.hub
         for _ in range(seconds):
-            hub.uptime._now_ms += 1000
+            hub.uptime.lately_ms += 1000
             # The loop's own time has not moved, so the alarms that are due are rung by hand.
             for room in list(hub.rooms.unfinished):
                 if room.alarm_ms <= hub.uptime.now_ms():
@@ -226,5 +226,5 @@ def test_the_server_agrees_with_the_model():
         database=None,
         suppress_health_check=list(HealthCheck),
     )
-    with patch.object(Uptime, "now_ms", lambda uptime: uptime._now_ms):
+    with patch.object(Uptime, "now_ms", lambda uptime: uptime.lately_ms):
         run_state_machine_as_test(seed(1)(Play), settings=options)

@@ -42,6 +42,7 @@ SPOILERS = {
     "newer": (running("UPDATE server SET schema_version = 999"), "format 999, from a newer"),
     "no version": (running("DELETE FROM server"), "damaged"),
     "illegal moves": (running("UPDATE games SET moves = char(5, 5)"), r"game \w+ is damaged"),
+    "a garbled log": (running("INSERT INTO changes VALUES (9, x'ff00')"), "log of changes"),
 }
 
 
@@ -53,6 +54,7 @@ async def test_it_is_refused_by_name_and_left_untouched(start_server, connect, s
     table.x.drop()
     table.o.drop()
     await server.stop()
+    await (await start_server()).stop()
     path = server.settings.data / "games.sqlite3"
     spoil(path)
     spoiled = path.read_bytes()
