@@ -180,6 +180,8 @@ class Relay:
         self.forwards_requests = self.forwards_replies = True
         self.hang_up_after = None
         """Bytes of a request that gets through, on a connection that is then lost. Once only."""
+        self.hang_after = None
+        """Bytes of a request from which on no reply gets through, until `cut`."""
         self._target_port = target_port
         self._writers = []
         self._tasks = set()
@@ -220,6 +222,8 @@ class Relay:
             while data := await reader.read(65536):
                 if is_open():
                     writer.write(data)
+                if self.hang_after and self.hang_after in data:
+                    self.hang_after, self.forwards_replies = None, False
                 if self.hang_up_after and self.hang_up_after in data:
                     self.hang_up_after, self.forwards_replies = None, False
                     asyncio.get_running_loop().call_later(0.2, self.cut)

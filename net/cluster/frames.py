@@ -59,6 +59,13 @@ class Output(Frame):
     is_last: bool
 
 
+class Restate(Frame):
+    """A client's oldest unanswered requests, in the form that is safe to ask yet again."""
+
+    client: int
+    lines: list[bytes | None]
+
+
 class Command(Frame):
     order: Order
 
@@ -67,4 +74,4 @@ class Report(Frame):
     answer: Answer
 
 
-AnyFrame = Arrive | Line | Depart | Output | Command | Report
+AnyFrame = Arrive | Line | Depart | Output | Restate | Command | Report

@@ -4,9 +4,19 @@ import asyncio
 import sys
 from collections import deque
 from collections.abc import Iterable
+from weakref import WeakSet
 
-from game_core import Ending, Outcome
-from net.cluster.frames import AnyFrame, Arrive, Badge, Command, Depart, Line, Output, Report
+from net.cluster.frames import (
+    AnyFrame,
+    Arrive,
+    Badge,
+    Command,
+    Depart,
+    Line,
+    Output,
+    Report,
+    Restate,
+)
 from net.cluster.link import Link
 from net.cluster.takeover import carry_on
 from net.server.connection import Backlog
@@ -23,10 +33,13 @@ class Lead:
         self.hub = hub
         self.backlog = Backlog()
         self.is_serving = True
-        self._branches: set[Branch] = set()
+        # Its socket keeps a branch alive, and nothing is heard of one whose handshake fails.
+        self._branches: WeakSet[Branch] = WeakSet()
         self._tasks: set[asyncio.Task[None]] = set()
         # Each node limits its own connections.
         hub.limits.max_connections = sys.maxsize
+        for room in hub.rooms.unfinished:
+            hub.referee.excuse(room)
         # Until the other nodes have brought their clients over, nobody counts as absent.
         if hub.rooms.unfinished:
             hub.uptime.set_paused("takeover", True)
@@ -37,9 +50,6 @@ class Lead:
         branch = Branch(self)
         self._branches.add(branch)
         return branch.link
-
-    def forget(self, branch: "Branch") -> None:
-        self._branches.discard(branch)
 
     def keep(self, task: asyncio.Task[None]) -> None:
         self._tasks.add(task)
@@ -101,18 +111,15 @@ class Branch:
         self.link.send(Report(await Control(self.lead.hub).obey(command.order)))
 
     def _lose_all(self) -> None:
-        self.lead.forget(self)
         if not self.lead.is_serving:
             return
         hub = self.lead.hub
-        for client in self._clients.values():
-            player = client.session.player
-            # A guest cannot come back, but is not to blame for the node's going.
-            for room in [] if player.can_return else hub.rooms.of_player(player.id):
-                ending = Ending.ABANDONED if room.record.has_started else Ending.EXPIRED
-                hub.referee.end(room, Outcome(ending))
         while self._clients:
-            self._clients.popitem()[1].depart()
+            client = self._clients.popitem()[1]
+            if not client.session.has_left:
+                for room in hub.rooms.of_player(client.session.player.id):
+                    hub.referee.excuse(room)
+            client.depart()
 
 
 class FarClient:
@@ -165,7 +172,8 @@ class FarClient:
         self._ask_for_turn()
 
     def take_output(self) -> Output:
-        badge = self._new_badge() if self._may_have_changed else None
+        # A session that has been dismissed no longer knows whether it was admitted.
+        badge = self._new_badge() if self._may_have_changed and not self.session.has_left else None
         output = Output(
             self._number, b"".join(self._output), self._answered, badge, self._is_closing
         )
@@ -219,5 +227,7 @@ class FarClient:
 
     async def _carry_on(self, arrival: Arrive, badge: Badge) -> None:
         lines = await carry_on(self.session, badge, arrival.seen, arrival.unanswered)
+        if lines:
+            self._branch.link.send(Restate(self._number, lines))
         self._waiting.extendleft(reversed(lines))
         self.release()

@@ -68,6 +68,9 @@ class Node(Frontage):
         try:
             self._database = await Postgres.connect(settings.database)
             cleanup.push_async_callback(self._database.close)
+            # The lease has its own connection, so that no crowd of readers can make it lapse.
+            self._arbiter = await Postgres.connect(settings.database)
+            cleanup.push_async_callback(self._arbiter.close)
             async with tables.setting_up(self._database) as transaction:
                 clients_pem = await tables.certificate_for(transaction, "clients")
                 links_pem = await tables.certificate_for(transaction, "links")
@@ -109,12 +112,15 @@ class Node(Frontage):
         while True:
             with suppress(TimeoutError):
                 await asyncio.wait_for(self._look_again.wait(), _POLL_SECONDS)
+            if self._is_stopping:
+                return
             self._look_again.clear()
             await self._take_step()
 
     async def _stop_stepping(self) -> None:
-        self._steps.cancel()
-        await asyncio.wait([self._steps])
+        # A step that was cut short could leave the lease taken, or a lead half stopped.
+        self._look_again.set()
+        await self._steps
 
     async def _take_step(self) -> None:
         try:
@@ -140,13 +146,13 @@ class Node(Frontage):
 
     async def _settle_term(self) -> lease.Term | None:
         if self._lead is not None and self._led_term is not None:
-            if self._lead.is_serving and await lease.renew(self._database, self._led_term):
+            if self._lead.is_serving and await lease.renew(self._arbiter, self._led_term):
                 return self._led_term
             self._lead.cut_off()
         await self._step_down()
-        if term := await lease.current_term(self._database):
+        if term := await lease.current_term(self._arbiter):
             return term
-        if term := await lease.claim(self._database, self._link_address):
+        if term := await lease.claim(self._arbiter, self._link_address):
             await self._step_up(term)
         return term
 
@@ -168,7 +174,7 @@ class Node(Frontage):
             self._lead = None
             log.info("this node no longer leads")
         if self._led_term is not None:
-            await lease.release(self._database, self._led_term)
+            await lease.release(self._arbiter, self._led_term)
             self._led_term = None
 
     async def _follow(self, term: lease.Term) -> None:

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Sequence
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from functools import cache
 from typing import Any
 
@@ -31,6 +31,7 @@ class Postgres:
         try:
             pool = await asyncpg.create_pool(
                 url,
+                # With a floor, the pool logs a traceback for each try while the database is away.
                 min_size=0,
                 max_size=4,
                 timeout=_PATIENCE_SECONDS,
@@ -39,7 +40,9 @@ class Postgres:
                 # No session state is ever set, so a connection needs no round trip to be cleaned.
                 reset=_leave_as_it_is,
             )
-        except ValueError:
+            # The URL is not read until the first connection is made.
+            await pool.execute("SELECT 1")
+        except (ValueError, OverflowError):
             raise StorageError("write it like postgresql://USER:PASSWORD@HOST/DATABASE") from None
         except _FAILURES as error:
             raise _as_storage_error(error) from None
@@ -51,8 +54,10 @@ class Postgres:
 
     @asynccontextmanager
     async def transaction(self) -> AsyncIterator["_Session"]:
-        async with self.session() as session, session.connection.transaction():
+        async with self.session() as session:
+            await session.connection.execute("BEGIN")
             yield session
+            await session.connection.execute("COMMIT")
 
     @asynccontextmanager
     async def session(self) -> AsyncIterator["_Session"]:
@@ -63,9 +68,10 @@ class Postgres:
             async with self._pool.acquire(timeout=_PATIENCE_SECONDS) as connection:
                 try:
                     yield _Session(connection)
-                except (TimeoutError, asyncio.CancelledError):
-                    # Tidying up would wait for a database that is not answering.
-                    connection.terminate()
+                except BaseException:
+                    # This rolls back too, with no wait for a database that may not be answering.
+                    with suppress(asyncpg.InterfaceError):
+                        connection.terminate()
                     raise
         except _FAILURES as error:
             raise _as_storage_error(error) from error

@@ -5,15 +5,17 @@ from collections import deque
 
 import msgspec
 
-from net.cluster.frames import AnyFrame, Arrive, Badge, Depart, Line, Output, Progress
+from net.cluster.frames import AnyFrame, Arrive, Badge, Depart, Line, Output, Progress, Restate
 from net.cluster.link import Link
-from net.protocol.codec import encode
+from net.protocol.codec import MAX_LINE_BYTES, BadLine, decode_request, encode
 from net.protocol.errors import Refused
 from net.protocol.messages import Bye, Error
+from net.protocol.requests import Hello, Register, SignIn
 from net.server.connection import Connection
 from net.server.limits import Limits, origin_of
 
 _MOST_UNANSWERED = 128
+_MOST_UNANSWERED_BYTES = 2 * MAX_LINE_BYTES
 
 
 class _Gist(msgspec.Struct, gc=False):
@@ -27,6 +29,13 @@ class _Gist(msgspec.Struct, gc=False):
 
 
 _decode_gists = msgspec.json.Decoder(_Gist).decode_lines
+
+
+def _names_a_player(line: bytes | None) -> bool:
+    try:
+        return line is not None and isinstance(decode_request(line), Hello | Register | SignIn)
+    except BadLine:
+        return False
 
 
 class Relay:
@@ -61,6 +70,8 @@ class Relay:
     def receive(self, frame: AnyFrame) -> None:
         if isinstance(frame, Output) and (client := self.clients.get(frame.client)):
             client.receive(frame)
+        elif isinstance(frame, Restate) and (client := self.clients.get(frame.client)):
+            client.restate(frame.lines)
 
     def dismiss_all(self, reason: str, message: str) -> None:
         for client in list(self.clients.values()):
@@ -79,7 +90,7 @@ class RelayedClient:
         self._watching: frozenset[str] = frozenset()
         self._seen: dict[str, Progress] = {}
         self._unanswered: deque[bytes | None] = deque()
-        self._has_ended = False
+        self._has_ended = self._is_held = False
 
     def arrival(self) -> Arrive:
         return Arrive(
@@ -97,13 +108,17 @@ class RelayedClient:
         if output.lines:
             self._note_progress(output.lines)
             self._connection.send(output.lines)
-        was_full = len(self._unanswered) >= _MOST_UNANSWERED
         for _ in range(output.answered):
             self._unanswered.popleft()
         if output.is_last or (self._has_ended and not self._unanswered):
             self._close()
-        elif was_full and output.answered:
+        elif self._is_held and not self._must_wait():
+            self._is_held = False
             self._connection.release()
+
+    def restate(self, lines: list[bytes | None]) -> None:
+        for index, line in enumerate(lines):
+            self._unanswered[index] = line
 
     def dismiss(self, reason: str, message: str) -> None:
         self._connection.send(encode(Bye(reason, message)))
@@ -112,7 +127,8 @@ class RelayedClient:
     def on_line(self, line: bytes | None) -> None:
         self._unanswered.append(line)
         self._relay.send(Line(self.number, line))
-        if len(self._unanswered) >= _MOST_UNANSWERED:
+        if self._must_wait():
+            self._is_held = True
             self._connection.hold()
 
     def on_overlong_line(self) -> None:
@@ -128,6 +144,15 @@ class RelayedClient:
         self._depart()
         if self._relay.clients.pop(self.number, None):
             self._relay.limits.uncount_connection(self.origin)
+
+    def _must_wait(self) -> bool:
+        lines = self._unanswered
+        return bool(lines) and (
+            # What a player did before this node learned who they are could not be carried on.
+            _names_a_player(lines[-1])
+            or len(lines) >= _MOST_UNANSWERED
+            or sum(map(len, filter(None, lines))) >= _MOST_UNANSWERED_BYTES
+        )
 
     def _close(self) -> None:
         self._depart()

@@ -13,18 +13,18 @@ def fate_of(room: Room, present: Collection[Mark], settings: Settings) -> tuple[
     has_lost_a_guest = any(
         mark not in present and not seat.can_return for mark, seat in record.seats.items()
     )
-    turn = record.turn
+    turn, excused_until_ms = record.turn, room.excused_until_ms
     if turn is None:
         # Whoever takes a quick match or a rematch expects to find their opponent there.
         is_hollow = not present and (record.is_quick_match or record.rematch_of is not None)
-        expires_ms = (
-            0 if has_lost_a_guest or is_hollow else room.active_ms + round(settings.wait * 1000)
-        )
-        return expires_ms, Outcome(Ending.EXPIRED)
+        if has_lost_a_guest or is_hollow:
+            return excused_until_ms or 0, Outcome(Ending.EXPIRED)
+        return room.active_ms + round(settings.wait * 1000), Outcome(Ending.EXPIRED)
 
     stayer = next(iter(present)) if len(present) == 1 else None
     if has_lost_a_guest:
-        return 0, Outcome(Ending.ABANDONED, stayer)
+        winner = stayer if excused_until_ms is None else None
+        return excused_until_ms or 0, Outcome(Ending.ABANDONED, winner)
 
     waiter = turn.opponent if turn.opponent in present else None
     fates = [(room.active_ms + round(settings.idle * 1000), Outcome(Ending.ABANDONED, waiter))]

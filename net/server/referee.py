@@ -27,6 +27,7 @@ if TYPE_CHECKING:
 log = logging.getLogger("inarow")
 
 _PAUSED_RECHECK_MS = 500
+_EXCUSED_SECONDS = 5
 
 
 class Referee:
@@ -99,7 +100,7 @@ class Referee:
             room.record = after
             if clock is not None and (flag_ms := clock.deadline_ms) is not None:
                 self._set_alarm(room, flag_ms, now_ms)
-            if after.computer is not None:
+            if after.computer is not None or room.excused_until_ms is not None:
                 self._review(room)
         else:
             self._finish(room, after)
@@ -130,13 +131,17 @@ class Referee:
             if not self.end_if_due(room):
                 self._audience.tell_presence(room, but=by)
 
+    def excuse(self, room: Room) -> None:
+        """The server has lost a player: their clock and place wait a little, and no guest loses."""
+        seconds = min(_EXCUSED_SECONDS, self._settings.grace)
+        room.excused_until_ms = self._uptime.now_ms() + round(seconds * 1000)
+
     def release(self, room: Room) -> None:
         """Forget a game that is over, or waits for an absent player, unless it is still needed."""
         record = room.record
         is_asleep = record.waits_for is not None and record.waits_for not in self._audience.online
-        is_needed = (
-            room.watchers or record.is_computers_turn or not (record.game.outcome or is_asleep)
-        )
+        is_in_use = room.watchers or room.pins or record.is_computers_turn
+        is_needed = is_in_use or not (record.game.outcome or is_asleep)
         if not is_needed and not self._journal.is_unstored(room):
             self._rooms.unindex(room)
 
@@ -198,12 +203,18 @@ class Referee:
             room.alone_since_ms = None
         elif room.alone_since_ms is None:
             room.alone_since_ms = now_ms
+        if room.excused_until_ms is not None and len(present) == len(record.seats):
+            room.excused_until_ms = None
+        excused_until_ms = room.excused_until_ms or 0
+        is_excused = now_ms < excused_until_ms
         # While both are away nobody loses, on time or otherwise.
-        running = turn if present else None
+        running = turn if turn in present or (present and not is_excused) else None
         if record.clock is not None and record.clock.running != running:
             room.record = replace(record, clock=record.clock.run(running, now_ms=now_ms))
         if record.game.outcome is None and not record.waits_for:
             self._set_alarm(room, fate_of(room, present, self._settings)[0], now_ms)
+            if is_excused:
+                self._set_alarm(room, excused_until_ms, now_ms)
         else:
             _cancel_alarm(room)
         if record.computer is not None and not self._is_stopped:

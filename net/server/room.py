@@ -17,7 +17,9 @@ class Room:
         "alarm_ms",
         "alone_since_ms",
         "draw_offer",
+        "excused_until_ms",
         "exists",
+        "pins",
         "record",
         "watchers",
     )
@@ -32,6 +34,10 @@ class Room:
         """When the room was opened, joined or last moved in."""
         self.alone_since_ms: int | None = None
         """Since when exactly one of the two players has been connected."""
+        self.excused_until_ms: int | None = None
+        """Set while a player is away through no fault of their own, to when the wait ends."""
+        self.pins = 0
+        """How many tasks need the room to stay in memory while they wait."""
         self.alarm: asyncio.TimerHandle | None = None
         self.alarm_ms = 0
 

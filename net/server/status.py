@@ -1,6 +1,7 @@
 """What a running server says of itself. No code, game id or chat is in it."""
 
 import datetime
+import sys
 from itertools import islice
 
 from net.server.hub import Hub
@@ -15,11 +16,12 @@ def count_games(hub: Hub) -> dict[str, int]:
 
 def status_lines(hub: Hub) -> list[str]:
     games, online = count_games(hub), hub.audience.online
+    most = hub.limits.max_connections
     lines = [
         f"address: {hub.address.url}",
         f"up: {datetime.timedelta(seconds=hub.uptime.now_ms() // 1000)}",
         f"storage: {'failing' if hub.journal.is_failing else 'ok'}",
-        f"connections: {hub.limits.connections} of {hub.limits.max_connections}",
+        f"connections: {hub.limits.connections}" + (f" of {most}" if most < sys.maxsize else ""),
         f"games: {games['playing']} playing, {games['waiting']} waiting",
         f"banned: {', '.join(hub.bans.labels.values()) or 'nobody'}",
     ]

@@ -57,7 +57,8 @@ class ChangeLog:
         """
         if self._size < _CHANGES_KEPT + _CHANGES_PER_TRIM:
             return 0
-        count, size, records = 0, self._size, []
+        count, size = 0, self._size
+        records: list[GameRecord] = []
         for changes, game_ids in self._commits:
             if size <= _CHANGES_KEPT:
                 break

@@ -28,7 +28,9 @@ async def test_one_invite_is_good_for_every_node(server_process, database):
 async def test_a_ban_holds_on_every_node(server_process, database, connect):
     first, second = (server_process("--database", database) for _ in range(2))
     eve = await connect(second, name="eve")
-    assert ": eve" in run("status", "--database", database).stdout
+    status = run("status", "--database", database).stdout
+    assert ": eve" in status
+    assert "connections: 1\n" in status
     assert run("ban", "eve", "--database", database).returncode == 0
     assert (await eve.read())["reason"] == "banned"
     assert await (await connect(first)).refusal("hello", token=eve.token) == "banned"
@@ -78,7 +80,8 @@ async def test_a_folder_is_copied_whole(server_process, database, connect):
 
 
 def test_a_database_that_cannot_be_used_is_one_line_without_its_password(postgres):
-    for url in (f"postgresql://inarow:hunter2@127.0.0.1:{postgres.port}/missing", "hunter2"):
+    place = f"127.0.0.1:{postgres.port}/missing"
+    for url in (f"postgresql://inarow:hunter2@{place}", f"postgresql://inarow:hunter2/x@{place}"):
         [line] = run("-p", 0, "--database", url).stderr.splitlines()
         assert "Cannot use the --database" in line
         assert "hunter2" not in line
