@@ -11,7 +11,8 @@ from net.server.folder import DATABASE_NAME
 from net.server.keyring import hash_token
 from net.storage import GameRecord, PlayerRecord, Seat, Store, new_id, writes
 
-REGULARS_TOKEN = "the token of a player who is in a tenth of all games"
+_REGULARS_ID = "regular"
+REGULARS_TOKEN = f"{_REGULARS_ID}-who is in a tenth of all games"
 _PLAYERS = 100_000
 _RATED_GAMES = 200_000
 _BATCH = 10_000
@@ -23,6 +24,7 @@ async def fill(folder: Path, finished: int, live: int) -> None:
     dice = random.Random(7)
     games = [_random_game(dice) for _ in range(1000)]
     players = [PlayerRecord(new_id(), f"player {n}", is_registered=True) for n in range(_PLAYERS)]
+    players[0] = replace(players[0], id=_REGULARS_ID)
     token = writes.add_token(hash_token(REGULARS_TOKEN), players[0])
     await store.commit(statements=[*map(writes.put_player, players), token])
 

@@ -38,6 +38,8 @@ class Lead:
         self._tasks: set[asyncio.Task[None]] = set()
         # Each node limits its own connections.
         hub.limits.max_connections = sys.maxsize
+        # A request counts as answered once its commit is done, so its reply cannot be later.
+        hub.journal.may_postpone_replies = False
         for room in hub.rooms.unfinished:
             hub.referee.excuse(room)
         # Until the other nodes have brought their clients over, nobody counts as absent.

@@ -144,7 +144,7 @@ class _Missed:
                 continue
             for cell in record.game.moves[progress.ply :]:
                 game = game.play(cell)
-                line = encode(audience.moved_view(room, game, mark_of_ply(game.ply)))
+                line = audience.moved_line(room, game, mark_of_ply(game.ply))
                 session.hub.journal.post(session.connection, line, room)
             if game.outcome != record.game.outcome:
                 self._tell_game(room)

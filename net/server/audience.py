@@ -1,21 +1,26 @@
 """Who is in a room, and telling them of it. An event is encoded once for all who see it alike."""
 
 from itertools import cycle
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
-from game_core import Game, Mark, O, X
+from msgspec.structs import replace
+
+from game_core import Game, Mark, O, Outcome, X
 from net.protocol.codec import encode
 from net.protocol.messages import GameView, Listing, Moved, MoveView, Offer, PlayerView, Presence
 from net.server.fate import forfeit_time
-from net.server.journal import Journal, Subject
+from net.server.journal import Journal
+from net.server.outbox import Subject
 from net.server.room import Room
 from net.server.rooms import Rooms
 from net.server.settings import Settings
 from net.server.uptime import Uptime
-from net.storage.records import COMPUTER_ID
+from net.storage.records import COMPUTER_ID, Seat
 
 if TYPE_CHECKING:
     from net.server.session import Session
+
+_View = TypeVar("_View", GameView, Moved)
 
 
 class Audience:
@@ -29,8 +34,9 @@ class Audience:
 
     def present(self, room: Room) -> list[Mark]:
         """The room's players who are connected. The computer always is."""
-        seats = room.record.seats.items()
-        return [m for m, s in seats if s.player_id in self.online or s.player_id == COMPUTER_ID]
+        x, o = room.record.x, room.record.o
+        marks = [X] if x is not None and self._is_here(x) else []
+        return [*marks, O] if o is not None and self._is_here(o) else marks
 
     def members(self, room: Room, *, but: "Session | None" = None) -> list["Session"]:
         record, members = room.record, []
@@ -45,6 +51,16 @@ class Audience:
     def tell(self, room: Room, line: bytes, *, but: "Session | None", subject: Subject) -> None:
         for session in self.members(room, but=but):
             self._journal.post(session.connection, line, subject)
+
+    def tell_move(self, room: Room, game: Game, mark: Mark) -> bytes:
+        """Tell all but the mover, and return the line."""
+        line = self.moved_line(room, game, mark)
+        opponent = room.record.o if mark is X else room.record.x
+        if opponent is not None and opponent.player_id in self.online:
+            self._journal.post(self.online[opponent.player_id].connection, line, room)
+        for watcher in room.watchers:
+            self._journal.post(watcher.connection, line, room)
+        return line
 
     def tell_game(self, room: Room, *, but: "Session | None" = None) -> None:
         lines: dict[Mark | None, bytes] = {}
@@ -93,43 +109,41 @@ class Audience:
     def game_view(self, room: Room, you: Mark | None) -> GameView:
         record = room.record
         game, outcome = record.game, record.game.outcome
-        return GameView(
+        # What most games lack is added apart: past 15 keywords, a call takes twice as long.
+        view = GameView(
             game_id=record.id,
             code=record.code if you else None,
             you=you,
             rules=game.rules,
             players=self._players(room),
-            moves=list(map(MoveView, cycle((X, O)), game.moves)),
-            ply=game.ply,
+            moves=list(map(MoveView, cycle((X, O)), game.moves)) if game.trail else [],
+            ply=len(game.trail),
             board=game.board,
             turn=record.turn,
             is_finished=outcome is not None,
-            ending=outcome.ending if outcome else None,
-            winner=outcome.winner if outcome else None,
-            line=outcome.line if outcome else (),
-            clock=record.control,
-            time_left=self._time_left(room),
             public=record.public,
             computer=record.computer,
             rated=record.is_rated,
             draw_offer=None if outcome else room.draw_offer,
-            rematch_offer=self._rematch_offer(room),
-            rematch_of=record.rematch_of,
-            earlier_score=dict(zip(Mark, record.earlier_score, strict=True))
-            if record.rematch_of
-            else None,
             has_password=record.password_hash is not None,
         )
+        if record.clock is not None:
+            view = replace(view, clock=record.control, time_left=self._time_left(room))
+        if outcome is not None:
+            view = replace(_with_outcome(view, outcome), rematch_offer=self._rematch_offer(room))
+        if record.rematch_of is not None:
+            score = dict(zip(Mark, record.earlier_score, strict=True))
+            view = replace(view, rematch_of=record.rematch_of, earlier_score=score)
+        return view
 
-    def moved_view(self, room: Room, game: Game, mark: Mark) -> Moved:
+    def moved_line(self, room: Room, game: Game, mark: Mark) -> bytes:
         """The last move of `game`, which is the room's game now or earlier."""
-        record, outcome, trail = room.record, game.outcome, game.trail
+        record, trail = room.record, game.trail
         time_left = None if record.clock is None else self._time_left(room)
         # By position: keywords take three times as long, and this is built for every move.
-        move = record.id, mark, ord(trail[-1]), len(trail), game.board
-        if outcome is None:
-            return Moved(*move, False, game.turn, time_left)
-        return Moved(*move, True, None, time_left, outcome.ending, outcome.winner, outcome.line)
+        cell, ply, turn = ord(trail[-1]), len(trail), game.turn
+        moved = Moved(record.id, mark, cell, ply, game.board, turn is None, turn, time_left)
+        return encode(moved if game.outcome is None else _with_outcome(moved, game.outcome))
 
     def _rematch_offer(self, room: Room) -> Mark | None:
         rematch = self._rooms.by_id.get(room.record.rematch_id or "")
@@ -137,24 +151,30 @@ class Audience:
             return None
         return O if rematch.record.x else X
 
+    def _is_here(self, seat: Seat) -> bool:
+        return seat.player_id in self.online or seat.player_id == COMPUTER_ID
+
     def _players(self, room: Room) -> dict[Mark, PlayerView]:
-        grace_left = None
-        if (forfeit_ms := forfeit_time(room, self._settings)) is not None:
-            grace_left = max(0, forfeit_ms - self._uptime.now_ms()) / 1000
-        present = self.present(room)
-        return {
-            mark: PlayerView(
-                seat.name,
-                mark in present,
-                None if mark in present else grace_left,
-                seat.is_registered,
-                seat.is_bot,
+        players = {}
+        for mark, seat in room.record.seats.items():
+            is_here = self._is_here(seat)
+            grace_left = None if is_here else self._grace_left(room)
+            players[mark] = PlayerView(
+                seat.name, is_here, grace_left, seat.is_registered, seat.is_bot
             )
-            for mark, seat in room.record.seats.items()
-        }
+        return players
+
+    def _grace_left(self, room: Room) -> float | None:
+        if (forfeit_ms := forfeit_time(room, self._settings)) is None:
+            return None
+        return max(0, forfeit_ms - self._uptime.now_ms()) / 1000
 
     def _time_left(self, room: Room) -> dict[Mark, float] | None:
         if (clock := room.record.clock) is None:
             return None
         now_ms = self._uptime.now_ms()
         return {mark: clock.remaining_ms(mark, now_ms=now_ms) / 1000 for mark in (X, O)}
+
+
+def _with_outcome(view: _View, outcome: Outcome) -> _View:
+    return replace(view, ending=outcome.ending, winner=outcome.winner, line=outcome.line)

@@ -5,8 +5,8 @@ A client that sends faster than it is served, or faster than it reads, is slowed
 
 import asyncio
 import logging
-import time
 from collections import deque
+from time import monotonic
 from typing import Protocol, cast
 
 from net.protocol.codec import MAX_LINE_BYTES
@@ -70,9 +70,9 @@ class Backlog:
             asyncio.get_running_loop().call_soon(self._serve)
 
     def _serve(self) -> None:
-        deadline = time.monotonic() + _SECONDS_PER_TURN
+        deadline = monotonic() + _SECONDS_PER_TURN
         try:
-            while self._queue and time.monotonic() < deadline:
+            while self._queue and monotonic() < deadline:
                 self._queue.popleft().take_turn()
         finally:
             self._is_scheduled = False
@@ -89,6 +89,7 @@ class Connection(asyncio.Protocol):
         "_is_congested",
         "_is_done_reading",
         "_is_held",
+        "_is_idle",
         "_is_queued",
         "_max_output",
         "_queues_until",
@@ -111,6 +112,8 @@ class Connection(asyncio.Protocol):
         self._close_timer: asyncio.TimerHandle | None = None
         self._at_eof = self._is_done_reading = False
         self._is_held = self._is_queued = self._is_congested = False
+        self._is_idle = True
+        """Whether nothing stands between the next line and the handler."""
 
     def send(self, data: bytes) -> None:
         transport = self.transport
@@ -124,7 +127,7 @@ class Connection(asyncio.Protocol):
 
     def hold(self) -> None:
         """Keep further lines back until `release`, so that replies stay in request order."""
-        self._is_held = True
+        self._is_held, self._is_idle = True, False
 
     def release(self) -> None:
         self._is_held = False
@@ -132,7 +135,8 @@ class Connection(asyncio.Protocol):
 
     def stop_reading(self) -> None:
         """Hand over no more lines."""
-        self._is_done_reading = self._is_held = True
+        self._is_done_reading = True
+        self.hold()
         self._unread.clear()
 
     def close(self) -> None:
@@ -141,8 +145,9 @@ class Connection(asyncio.Protocol):
         transport = self.transport
         if transport.is_closing() or self._close_timer is not None:
             return
-        seconds = _LAST_OUTPUT_SECONDS if self._at_eof else _LINGER_SECONDS
-        self._close_timer = asyncio.get_running_loop().call_later(seconds, transport.abort)
+        if not self._at_eof or transport.get_write_buffer_size():
+            seconds = _LAST_OUTPUT_SECONDS if self._at_eof else _LINGER_SECONDS
+            self._close_timer = asyncio.get_running_loop().call_later(seconds, transport.abort)
         if self._at_eof:
             transport.close()
             return
@@ -168,24 +173,20 @@ class Connection(asyncio.Protocol):
         del unread[:end]
         if not end or len(line.rstrip(b"\r\n")) > MAX_LINE_BYTES:
             self.handler.on_overlong_line()
-        elif not line.isspace():
-            self._hand_over(line, time.monotonic())
+        else:
+            self._hand_over(line)
         self._ask_for_turn()
 
     def data_received(self, data: bytes) -> None:
-        now = time.monotonic()
-        is_idle = not (
-            self._unread or self._is_held or self._is_congested or now < self._queues_until
-        )
-        if is_idle and data.find(b"\n", 0, MAX_LINE_BYTES) == len(data) - 1:
-            # Nearly every read is exactly one line.
-            if not data.isspace():
-                self._hand_over(data, now)
+        # Nearly every read is exactly one line.
+        if self._is_idle and data.find(b"\n", 0, MAX_LINE_BYTES) == len(data) - 1:
+            self._hand_over(data)
         elif not self._is_done_reading:
             if not self._unread and data.startswith(TLS_HANDSHAKE_START):
                 # Answer at once, or a TLS client would wait here for its time-out.
                 data += b"\n"
             self._unread += data
+            self._is_idle = False
             if len(self._unread) > _READ_AHEAD_BYTES:
                 self.transport.pause_reading()
             self._ask_for_turn()
@@ -200,7 +201,7 @@ class Connection(asyncio.Protocol):
         return True
 
     def pause_writing(self) -> None:
-        self._is_congested = True
+        self._is_congested, self._is_idle = True, False
 
     def resume_writing(self) -> None:
         self._is_congested = False
@@ -214,11 +215,12 @@ class Connection(asyncio.Protocol):
         self.handler.on_closed()
         del self.handler
 
-    def _hand_over(self, line: bytes, started: float) -> None:
+    def _hand_over(self, line: bytes) -> None:
+        started = monotonic()
         self.handler.on_line(line)
         # After a costly request the next ones queue, so that others' moves get ahead of them.
-        if time.monotonic() - started > _COSTLY_LINE_SECONDS:
-            self._queues_until = started + _QUEUEING_SECONDS
+        if monotonic() - started > _COSTLY_LINE_SECONDS:
+            self._queues_until, self._is_idle = started + _QUEUEING_SECONDS, False
 
     def _ask_for_turn(self) -> None:
         if self._is_done_reading:
@@ -234,4 +236,6 @@ class Connection(asyncio.Protocol):
         if self._at_eof:
             self.handler.on_end()
         elif not self.transport.is_closing():
+            is_slowed = self._is_congested or monotonic() < self._queues_until
+            self._is_idle = not (self._unread or is_slowed)
             self.transport.resume_reading()

@@ -7,7 +7,6 @@ every line that spoke of those rooms is withdrawn or replaced.
 import asyncio
 import logging
 import time
-from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Final
@@ -17,6 +16,7 @@ from net.protocol.errors import Reason, Refused
 from net.protocol.messages import Error
 from net.protocol.requests import Request
 from net.server.connection import Wire
+from net.server.outbox import Fallback, Letter, Outbox, Subject
 from net.server.room import Room
 from net.server.tally import Tally
 from net.server.uptime import Uptime
@@ -28,12 +28,8 @@ _GATHERING_SECONDS = 0.003
 _PROBE_SECONDS = 0.5
 _HUNG_COMMIT_MS = 1000
 _MOST_WAITING_LINES = 4096
+_FEWEST_BUSY_ROOMS = 8
 ANY_ROOM: Final = "any room"
-
-Subject = Room | str | None
-"""What a line takes for granted: one room's state, `ANY_ROOM`'s, or nothing."""
-Fallback = Request | Callable[[], bytes] | None
-"""What goes out in a withdrawn line's place: a refusal of that request, a new line, or nothing."""
 
 
 def storage_failed() -> Refused:
@@ -48,7 +44,7 @@ class _Batch:
     before: dict[Room, GameRecord | None] = field(default_factory=dict)
     beyond_moves: set[Room] = field(default_factory=set)
     statements: list[Statement] = field(default_factory=list)
-    lines: list[tuple[Wire, bytes, Subject, Fallback]] = field(default_factory=list)
+    lines: list[Letter] = field(default_factory=list)
     callbacks: list[Callable[[bool], object]] = field(default_factory=list)
     undos: list[tuple[Room, Callable[[], object]]] = field(default_factory=list)
 
@@ -58,6 +54,8 @@ class Journal:
     """Puts a room back to its stored record, or to never having existed."""
 
     def __init__(self, store: Store, uptime: Uptime, tally: Tally) -> None:
+        self.may_postpone_replies = True
+        self._outbox = Outbox()
         self._tally = tally
         self._store = store
         self._uptime = uptime
@@ -99,9 +97,14 @@ class Journal:
         lines.append((to, line, subject, fallback))
 
     def after(self, callback: Callable[[bool], object]) -> None:
-        """Call back once everything so far has been sent, saying whether it was stored."""
+        """Call back once everything so far is in the outbox, saying whether it was stored."""
         self._batch.callbacks.append(callback)
         self._has_work.set()
+
+    def close_after_lines(self, connection: Wire) -> None:
+        # Any further line, even an empty one, takes a postponed reply along.
+        self.post(connection, b"")
+        self.after(lambda _: connection.close())
 
     def on_rollback(self, room: Room, undo: Callable[[], object]) -> None:
         """Call back if the lines now being posted about that room are withdrawn."""
@@ -111,8 +114,13 @@ class Journal:
     async def settled(self) -> bool:
         """Wait for everything so far, and say whether it was stored."""
         stored: asyncio.Future[bool] = asyncio.get_running_loop().create_future()
-        self.after(stored.set_result)
-        return await asyncio.shield(stored)
+
+        def settle(is_stored: bool) -> None:
+            if not stored.cancelled():
+                stored.set_result(is_stored)
+
+        self.after(settle)
+        return await stored
 
     async def write(self, *statements: Statement) -> None:
         """Return once the statements are on disk. Raises `Refused` if they cannot be."""
@@ -127,17 +135,20 @@ class Journal:
             self._probe.cancel()
 
     async def _commit_for_ever(self) -> None:
+        batch = _Batch()
         while True:
-            await self._has_work.wait()
+            if not self._outbox.postponed:
+                await self._has_work.wait()
             await self._gather()
             self._has_work.clear()
-            batch = self._committing = self._batch
-            self._batch = _Batch()
+            quick_rooms = self._quick_rooms(previous=batch)
+            batch, self._batch = self._batch, _Batch()
+            self._committing = batch
             is_stored = not (batch.before or batch.statements) or await self._commit(batch)
             self._committing = _Batch()
             if not is_stored:
                 self._roll_back(batch)
-            self._send(batch)
+            self._outbox.send(batch.lines, quick_rooms)
             for callback in batch.callbacks:
                 try:
                     callback(is_stored)
@@ -148,12 +159,18 @@ class Journal:
         """While requests keep coming, let them join: a commit costs as much as ten moves."""
         deadline = time.monotonic() + _GATHERING_SECONDS
         quiet_turns, batch = 0, self._batch
-        while (
-            (batch.before or batch.statements) and quiet_turns < 2 and time.monotonic() < deadline
-        ):
+        if not (batch.before or batch.statements or self._outbox.postponed):
+            return
+        while quiet_turns < 2 and time.monotonic() < deadline:
             size = len(batch.lines) + len(batch.callbacks)
             await asyncio.sleep(0)
             quiet_turns = quiet_turns + 1 if len(batch.lines) + len(batch.callbacks) == size else 0
+
+    def _quick_rooms(self, previous: _Batch) -> set[Room]:
+        """On a busy server, the rooms that have a move in one commit after another."""
+        if not self.may_postpone_replies or len(self._batch.before) < _FEWEST_BUSY_ROOMS:
+            return set()
+        return previous.before.keys() - self._batch.beyond_moves
 
     async def _commit(self, batch: _Batch) -> bool:
         tally, started = self._tally, time.monotonic()
@@ -216,14 +233,6 @@ class Journal:
                 else:
                     line = fallback()
             batch.lines.append((connection, line, None, None))
-
-    @staticmethod
-    def _send(batch: _Batch) -> None:
-        output: defaultdict[Wire, list[bytes]] = defaultdict(list)
-        for connection, line, _, _ in batch.lines:
-            output[connection].append(line)
-        for connection, lines in output.items():
-            connection.send(b"".join(lines))
 
 
 def _has_just_ended(room: Room, before: GameRecord | None) -> bool:

@@ -3,6 +3,7 @@
 import asyncio
 import hashlib
 import hmac
+import os
 import secrets
 from weakref import WeakValueDictionary
 
@@ -14,8 +15,13 @@ from net.workers import Workers
 _MOST_REMEMBERED = 4096
 
 
-def new_token() -> str:
-    return secrets.token_urlsafe(24)
+def new_token(player_id: str) -> str:
+    """With the id in front, new tokens are stored side by side and not all over their table."""
+    return f"{player_id}-{os.urandom(16).hex()}"
+
+
+def claimed_owner(token: str) -> str:
+    return token.partition("-")[0]
 
 
 def hash_token(token: str) -> str:

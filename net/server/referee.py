@@ -8,8 +8,6 @@ from typing import TYPE_CHECKING
 from msgspec.structs import replace
 
 from game_core import Game, Mark, Outcome, X
-from game_core.notation import rules_name
-from net.protocol.codec import encode
 from net.server.audience import Audience
 from net.server.computer import Computer
 from net.server.fate import fate_of
@@ -86,8 +84,8 @@ class Referee:
         self._change(room, replace(room.record, rematch_id=rematch.record.id))
         self._journal.after(lambda _: self.release(room))
 
-    def move(self, room: Room, game: Game, mark: Mark, *, by: "Session | None") -> bytes:
-        """Make `game`, which is one legal move on, the room's. Returns the `moved` line."""
+    def move(self, room: Room, game: Game, mark: Mark) -> bytes:
+        """Make `game`, which is one legal move on, the room's. Returns the mover's line."""
         record = room.record
         if (clock := record.clock) is not None:
             clock = clock.press(game.turn, now_ms=self._uptime.now_ms())
@@ -104,9 +102,7 @@ class Referee:
                 self._review(room)
         else:
             self._finish(room, after)
-        line = encode(self._audience.moved_view(room, game, mark))
-        self._audience.tell(room, line, but=by, subject=room)
-        return line
+        return self._audience.tell_move(room, game, mark)
 
     def end(self, room: Room, outcome: Outcome, *, by: "Session | None" = None) -> None:
         """End the game off the board."""
@@ -155,7 +151,7 @@ class Referee:
 
     def _move_for_computer(self, room: Room, game: Game, mark: Mark) -> None:
         if not self.end_if_due(room):
-            self.move(room, game, mark, by=None)
+            self.move(room, game, mark)
 
     def _admit(self, room: Room) -> None:
         self._rooms.index(room)
@@ -169,9 +165,7 @@ class Referee:
 
         def when_settled(is_stored: bool) -> None:
             if is_stored:
-                winner = outcome.winner or "nobody"
-                kind = rules_name(record.game.rules)
-                log.info("%s %s ended: %s, won by %s", kind, record.id, outcome.ending, winner)
+                log.debug("game %s ended: %s, won by %s", record.id, outcome.ending, outcome.winner)
                 for watcher in list(room.watchers):
                     watcher.linger_in(room)
                 self.release(room)

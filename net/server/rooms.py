@@ -1,6 +1,6 @@
 """Finding rooms. Memory holds unfinished games, and finished ones only while they are watched."""
 
-import secrets
+import os
 from collections.abc import Awaitable, Callable, Collection
 
 from net.protocol.errors import Reason, Refused
@@ -53,7 +53,7 @@ class Rooms:
         attempt = 0
         while True:
             digits = _CODE_DIGITS + attempt // _TRIES_PER_CODE_LENGTH
-            code = f"{secrets.randbelow(10**digits):0{digits}}"
+            code = str(int.from_bytes(os.urandom(8)))[-digits:].zfill(digits)
             if code not in self._by_code:
                 return code
             attempt += 1
@@ -64,8 +64,9 @@ class Rooms:
         self.by_id[record.id] = room
         if record.game.outcome is None:
             self._by_code[record.code] = room
-            for seat in record.seats.values():
-                self._by_player.setdefault(seat.player_id, []).append(room)
+            for seat in (record.x, record.o):
+                if seat is not None:
+                    self._by_player.setdefault(seat.player_id, []).append(room)
 
     def unindex(self, room: Room) -> None:
         """Undo `index`. Call it before the record changes."""
@@ -74,11 +75,12 @@ class Rooms:
             changed.add(record.id)
         if self.by_id.get(record.id) is room:
             del self.by_id[record.id]
+        if record.game.outcome is not None:
+            return
         if self._by_code.get(record.code) is room:
             del self._by_code[record.code]
-        for seat in record.seats.values():
-            rooms = self._by_player.get(seat.player_id, [])
-            if room in rooms:
+        for seat in (record.x, record.o):
+            if seat is not None and room in (rooms := self._by_player.get(seat.player_id, [])):
                 rooms.remove(room)
                 if not rooms:
                     del self._by_player[seat.player_id]

@@ -13,10 +13,11 @@ from net.protocol.requests import Hello, Help, Ping, Request, RequestId
 from net.server.connection import Wire
 from net.server.eager import start_eagerly
 from net.server.hub import Hub
-from net.server.journal import ANY_ROOM, Subject, storage_failed
+from net.server.journal import ANY_ROOM, storage_failed
 from net.server.keyring import needs_server_password
 from net.server.limits import origin_of
 from net.server.lookalikes import name_keys
+from net.server.outbox import Subject
 from net.server.room import Room
 from net.storage import PlayerRecord, StorageError, new_id
 
@@ -153,15 +154,25 @@ class Session:
         self.dismiss(Farewell.BANNED, "You are banned from this server.")
 
     def on_line(self, line: bytes) -> None:
+        hub = self.hub
         try:
             request = decode_request(line)
+            if self._first_request_timer is not None or hub.is_stopping:
+                self._check_may_ask(request)
+            waiting = self._handlers[type(request)](self, request)
         except BadLine as bad:
-            self._send_error(bad, bad.request_id)
+            if not line.isspace():
+                self._send_error(bad, bad.request_id)
+        except Exception as error:
+            self._refuse(request, error)
         else:
-            self._handle(request)
-        if self.pending is None and self.hub.journal.is_crowded:
+            if waiting is not None:
+                self.pending = start_eagerly(self._see_through(request, waiting))
+        if self.pending is not None:
             self.connection.hold()
-            self.hub.journal.after(lambda _: self.connection.release())
+        elif hub.journal.is_crowded:
+            self.connection.hold()
+            hub.journal.after(lambda _: self.connection.release())
 
     def on_overlong_line(self) -> None:
         message = f"A line may have {MAX_LINE_BYTES} bytes at most."
@@ -171,7 +182,7 @@ class Session:
         if not self._has_left:
             self.connection.stop_reading()
             self._leave()
-            self.hub.journal.after(lambda _: self.connection.close())
+            self.hub.journal.close_after_lines(self.connection)
 
     def on_closed(self) -> None:
         self._is_closed = True
@@ -186,22 +197,10 @@ class Session:
             if self._is_counted:
                 self.hub.limits.uncount_connection(self.origin)
 
-    def _handle(self, request: Request) -> None:
-        try:
-            if self.hub.is_stopping:
-                raise Refused(Reason.SHUTTING_DOWN, "The server is stopping. Try again shortly.")
-            if self._first_request_timer is not None:
-                self._check_first_request(request)
-            waiting = self._handlers[type(request)](self, request)
-        except Exception as error:
-            self._refuse(request, error)
-            return
-        if waiting is not None:
-            self.connection.hold()
-            self.pending = start_eagerly(self._see_through(request, waiting))
-
-    def _check_first_request(self, request: Request) -> None:
-        """On a server with a password, only a `hello` that succeeds gets the client further."""
+    def _check_may_ask(self, request: Request) -> None:
+        if self.hub.is_stopping:
+            raise Refused(Reason.SHUTTING_DOWN, "The server is stopping. Try again shortly.")
+        # On a server with a password, only a `hello` that succeeds gets the client further.
         if self.hub.settings.password is None:
             self._stop_first_request_timer()
         elif not isinstance(request, Hello | Ping | Help):
@@ -226,12 +225,12 @@ class Session:
         except Exception as error:
             self._refuse(request, error)
         finally:
-            self.pending = None
+            has_waited, self.pending = self.pending is not None, None
             self._give_up_place()
         if self._has_left:
             # The request may have taken a seat after the client had gone.
             self._leave()
-        else:
+        elif has_waited:
             self.connection.release()
 
     def _refuse(self, request: Request, error: Exception) -> None:

@@ -8,19 +8,16 @@ from msgspec import Struct
 from game_core import Clock, Game, Mark, O, TimeControl, X
 
 COMPUTER_ID = "computer"
-# Base 32 in sorting order, ten bits at a time: `b32hexencode` takes three times as long.
-_DIGITS = "0123456789abcdefghijklmnopqrstuv"
-_DIGIT_PAIRS = [first + second for first in _DIGITS for second in _DIGITS]
+_BYTE_TO_DIGIT = b"0123456789abcdefghijklmnopqrstuv" * 8
 
 
 def new_id() -> str:
-    """The time in milliseconds, then 72 random bits, as 24 letters and digits.
+    """The time in milliseconds, then 65 random bits, as 24 letters and digits.
 
     The random part makes it unguessable. The time keeps rows that are written together on the
     same few pages, and sorts games by age.
     """
-    number = time.time_ns() // 1_000_000 << 72 | int.from_bytes(os.urandom(9))
-    return "".join([_DIGIT_PAIRS[number >> shift & 1023] for shift in range(110, -1, -10)])
+    return f"{time.time_ns() // 1_000_000:011x}{os.urandom(13).translate(_BYTE_TO_DIGIT).decode()}"
 
 
 class PlayerRecord(Struct, frozen=True, gc=False):

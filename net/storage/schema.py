@@ -19,10 +19,10 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
             label TEXT NOT NULL
         ) WITHOUT ROWID""",
         """CREATE TABLE tokens (
-            hash TEXT PRIMARY KEY,
-            player_id TEXT NOT NULL
+            player_id TEXT NOT NULL,
+            hash TEXT NOT NULL,
+            PRIMARY KEY (player_id, hash)
         ) WITHOUT ROWID""",
-        "CREATE INDEX tokens_by_player ON tokens (player_id)",
         """CREATE TABLE games (
             id TEXT PRIMARY KEY,
             code TEXT NOT NULL,

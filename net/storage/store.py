@@ -95,9 +95,11 @@ class Store:
     async def standing_of(self, rules: str, player_id: str) -> Standing | None:
         return await ratings.standing_of(self._database, rules, player_id)
 
-    async def player_with_token(self, token_hash: str) -> PlayerRecord | None:
+    async def player_with_token(self, player_id: str, token_hash: str) -> PlayerRecord | None:
         rows = await self._database.fetch(
-            f"{_PLAYERS_BY} tokens ON player_id = id WHERE hash = $1", token_hash
+            f"{_PLAYERS_BY} tokens ON player_id = id WHERE id = $1 AND hash = $2",
+            player_id,
+            token_hash,
         )
         return _player_of(rows[0]) if rows else None
 

@@ -12,7 +12,7 @@ def put_player(player: PlayerRecord) -> Statement:
 
 
 def add_token(token_hash: str, player: PlayerRecord) -> Statement:
-    return "INSERT INTO tokens VALUES ($1, $2)", (token_hash, player.id)
+    return "INSERT INTO tokens VALUES ($1, $2)", (player.id, token_hash)
 
 
 def register(

@@ -11,7 +11,7 @@ from net.protocol.errors import Reason, Refused
 from net.protocol.messages import Welcome
 from net.protocol.requests import Hello, Register, Request, SignIn
 from net.protocol.text import clean_name
-from net.server.keyring import hash_token, new_token
+from net.server.keyring import claimed_owner, hash_token, new_token
 from net.server.lookalikes import name_keys
 from net.server.room import Room
 from net.server.session import GUEST_NAME, Session
@@ -27,7 +27,7 @@ async def hello(session: Session, request: Hello) -> None:
     known, token = session.player, session.token
     if token is None:
         offered = None if request.token is None else request.token.strip()
-        owner = None if offered is None else await hub.store.player_with_token(hash_token(offered))
+        owner = None if offered is None else await _owner_of(session, offered)
         # A token's owner has an allowance of their own, so a neighbour cannot lock them out.
         guesser = owner.id if owner else session.origin
         hub.keyring.check_server_password(request.server_password, guesser)
@@ -42,7 +42,7 @@ async def hello(session: Session, request: Hello) -> None:
     if token is None:
         hub.limits.check_disk()
         hub.limits.new_players.spend(session.origin)
-        token = new_token()
+        token = new_token(player.id)
         statements.append(writes.add_token(hash_token(token), player))
     elif statements:
         hub.limits.chatter.spend(player.id)
@@ -66,7 +66,7 @@ async def register(session: Session, request: Register) -> None:
     hub.limits.new_players.spend(session.origin)
     password_hash = await hub.keyring.hash(request.password, session.origin)
     player = replace(session.player, name=name, can_return=True, is_registered=True)
-    token = session.token or new_token()
+    token = session.token or new_token(player.id)
     async with hub.registering:
         await _check_name_is_free(session, player, name)
         await hub.journal.write(*writes.register(player, keys, password_hash, hash_token(token)))
@@ -87,9 +87,15 @@ async def sign_in(session: Session, request: SignIn) -> None:
     assert account is not None
     _check_may_become(session, account.player)
     hub.limits.new_players.spend(session.origin)
-    token = new_token()
+    token = new_token(account.player.id)
     await hub.journal.write(writes.add_token(hash_token(token), account.player))
     await _welcome(session, request, replace(account.player, is_bot=session.player.is_bot), token)
+
+
+async def _owner_of(session: Session, token: str) -> PlayerRecord | None:
+    if not (player_id := claimed_owner(token)).isalnum():
+        return None
+    return await session.hub.store.player_with_token(player_id, hash_token(token))
 
 
 def _check_may_become(session: Session, player: PlayerRecord) -> None:

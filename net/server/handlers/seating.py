@@ -34,8 +34,7 @@ async def create(session: Session, request: Create) -> None:
     password_hash = None
     if request.password is not None:
         password_hash = await session.hub.keyring.hash(request.password, session.origin)
-    wanted = request.mark or "X"
-    mark = _random_mark() if wanted == "random" else Mark(wanted.upper())
+    mark = _random_mark() if request.mark == "random" else O if request.mark in ("O", "o") else X
     record = new_record(session, rules, _control_of(request.clock), mark, request.computer)
     record = replace(record, public=bool(request.public), password_hash=password_hash)
     if request.code is not None:

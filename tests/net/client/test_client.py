@@ -154,8 +154,8 @@ async def test_a_token_goes_to_no_other_server(start_server, tmp_path):
         second = await start_server(port=first.port, data=tmp_path / "other")
         offered = []
         find_player = second.hub.store.player_with_token
-        second.hub.store.player_with_token = lambda token: (
-            offered.append(token) or find_player(token)
+        second.hub.store.player_with_token = lambda *token: (
+            offered.append(token) or find_player(*token)
         )
         with pytest.raises(Refused, match="no game with that id"):
             await game.finished()

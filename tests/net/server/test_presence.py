@@ -17,6 +17,13 @@ async def test_a_dropped_player_gets_the_seat_back(server, connect):
     assert back["players"]["O"] == {"name": "bob", "connected": True}
 
 
+async def test_only_a_whole_token_is_anybodys(server, connect):
+    ada, bob = await connect(server, name="ada"), await connect(server, name="bob")
+    (adas_id, adas_secret), (_, bobs_secret) = ada.token.split("-"), bob.token.split("-")
+    for token in (adas_id, adas_secret, f"{adas_id}-", f"{adas_id}-{bobs_secret}", "\0-é", "é-\0"):
+        assert await (await connect(server)).refusal("hello", token=token) == "bad_token"
+
+
 async def test_a_token_replaces_the_older_connection(server, connect):
     table = await Table.start(connect, server)
     ada = await connect(server, token=table.x.token)
