@@ -20,6 +20,7 @@ _COSTLY_LINE_SECONDS = 0.0002
 _QUEUEING_SECONDS = 1
 _LINGER_SECONDS = 2
 _LAST_OUTPUT_SECONDS = 30
+_NO_PROTOCOL = asyncio.Protocol()
 
 
 class LineHandler(Protocol):
@@ -101,9 +102,12 @@ class Connection(asyncio.Protocol):
     handler: LineHandler
 
     def __init__(self, streams: asyncio.StreamWriter, backlog: Backlog, max_output: int) -> None:
-        # A StreamWriter closes its transport when it is collected.
-        self._streams = streams
         self.transport = cast(asyncio.Transport, streams.transport)
+        # A StreamWriter closes its transport when it is collected, so it has to stay. Made anew,
+        # it lets go of its reader and their protocol, which are a third of a client's memory.
+        loop = asyncio.get_running_loop()
+        asyncio.StreamWriter.__init__(streams, self.transport, _NO_PROTOCOL, None, loop)
+        self._streams = streams
         backlog.connections.add(self)
         self._backlog = backlog
         self._max_output = max_output

@@ -25,6 +25,7 @@ from net.storage import GameRecord, Statement, StorageError, Store, writes
 log = logging.getLogger("inarow")
 
 _GATHERING_SECONDS = 0.003
+_GATHERING_SECONDS_PER_ROOM = 0.00003
 _PROBE_SECONDS = 0.5
 _HUNG_COMMIT_MS = 1000
 _MOST_WAITING_LINES = 4096
@@ -47,6 +48,11 @@ class _Batch:
     lines: list[Letter] = field(default_factory=list)
     callbacks: list[Callable[[bool], object]] = field(default_factory=list)
     undos: list[tuple[Room, Callable[[], object]]] = field(default_factory=list)
+
+    @property
+    def gathering_seconds(self) -> float:
+        """Time spent on the batch's own rooms is not waiting, so each of them adds to it."""
+        return _GATHERING_SECONDS + len(self.before) * _GATHERING_SECONDS_PER_ROOM
 
 
 class Journal:
@@ -157,11 +163,10 @@ class Journal:
 
     async def _gather(self) -> None:
         """While requests keep coming, let them join: a commit costs as much as ten moves."""
-        deadline = time.monotonic() + _GATHERING_SECONDS
-        quiet_turns, batch = 0, self._batch
+        started, quiet_turns, batch = time.monotonic(), 0, self._batch
         if not (batch.before or batch.statements or self._outbox.postponed):
             return
-        while quiet_turns < 2 and time.monotonic() < deadline:
+        while quiet_turns < 2 and time.monotonic() - started < batch.gathering_seconds:
             size = len(batch.lines) + len(batch.callbacks)
             await asyncio.sleep(0)
             quiet_turns = quiet_turns + 1 if len(batch.lines) + len(batch.callbacks) == size else 0
