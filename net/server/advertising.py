@@ -21,19 +21,21 @@ def advertised_address(settings: Settings, port: int, fingerprint: str | None) -
     return replace(address, scheme="tls", fingerprint=short_fingerprint(fingerprint))
 
 
-def directions(address: Address, fingerprint: str | None) -> list[str]:
+def directions(address: Address, fingerprint: str | None, *, is_public: bool) -> list[str]:
     """How to let people in."""
-    if address.is_loopback and fingerprint is None:
+    if address.is_loopback and fingerprint is None and not is_public:
         return ["Only this machine can connect. To let friends in, add --public."]
-    lines = [f"Players connect with{_reach(address)}:", f"  inarow -i {shlex.quote(address.url)}"]
+    reach = _reach(address, is_public)
+    lines = [f"Players connect with{reach}:", f"  inarow -i {shlex.quote(address.url)}"]
     if fingerprint is None:
         return [*lines, "This is plain TCP: anyone on the way can read tokens and passwords."]
     return [*lines, f"Certificate fingerprint (SHA-256): {fingerprint}"]
 
 
-def _reach(address: Address) -> str:
+def _reach(address: Address, is_public: bool) -> str:
     if address.is_loopback:
-        return " (this machine only; add --public to let friends in)"
+        advice = "name another address with --advertise" if is_public else "add --public"
+        return f" (this machine only; {advice} to let friends in)"
     return " (this network only)" if address.is_private else ""
 
 

@@ -228,7 +228,8 @@ async def _serve(settings: Settings) -> None:
         lines = [f"listening on {url}" for url in server.urls]
         if server.metrics_url:
             lines.append(f"metrics on {server.metrics_url}/metrics")
-        click.echo("\n".join(lines + directions(server.address, server.fingerprint)))
+        lines += directions(server.address, server.fingerprint, is_public=settings.public)
+        click.echo("\n".join(lines))
         await stopping.wait()
     finally:
         await server.stop()
