@@ -54,6 +54,7 @@ def test_a_game_is_reviewed_exported_and_replayed(terminal, free_port, tmp_path)
 
     both.press("v")
     both.wait_for("(exact)", "Move 2: O's 2 threw away a draw")
+    assert b"The game is over" not in both.output, "the 6 came after the winning move"
     both.press("e")
     both.wait_for("Saved as")
 

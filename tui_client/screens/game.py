@@ -117,7 +117,9 @@ class GameScreen(Screen):
         """At one keyboard, the next move may be typed before the server has answered the last."""
         table = self._table
         async with self._one_move_at_a_time:
-            await table.play(parse_move(table.game, move_name(table.game.rules, cell)))
+            # Typed a moment later, a move after the last would not have been taken either.
+            if table.is_playing:
+                await table.play(parse_move(table.game, move_name(table.game.rules, cell)))
 
     def _click_cell(self, cell: int) -> None:
         """It plays even while a line of chat is half typed, and leaves that line as it is."""
