@@ -52,8 +52,9 @@ def with_id(line: bytes, request_id: RequestId) -> bytes:
 
 def decode_request(line: bytes) -> AnyRequest:
     """Raises `BadLine`, whatever the bytes are."""
+    line = line.removeprefix(BOM_UTF8)
     try:
-        request: AnyRequest = _decode_request(line.removeprefix(BOM_UTF8))
+        request: AnyRequest = _decode_request(line)
     except _UNREADABLE as error:
         raise _diagnose(line, error) from None
     return request
@@ -76,11 +77,11 @@ def decode_message(line: bytes) -> AnyMessage | None:
 def _diagnose(line: bytes, error: Exception) -> BadLine:
     # The typed decoder stops at its first complaint, which may come before the broken JSON.
     try:
-        msgspec.json.decode(line.decode("utf-8-sig"), type=msgspec.Raw)
+        msgspec.json.decode(line.decode(), type=msgspec.Raw)
     except _UNREADABLE:
         return BadLine(Reason.BAD_JSON, f"Each line must be JSON, in UTF-8. {ASK_FOR_HELP}")
     try:
-        request_id = _decode_envelope(line.removeprefix(BOM_UTF8)).id
+        request_id = _decode_envelope(line).id
     except _UNREADABLE:
         request_id = None
     return BadLine(Reason.BAD_REQUEST, f"{clean(str(error))[:200]}. {ASK_FOR_HELP}", request_id)

@@ -3,7 +3,6 @@
 import asyncio
 import hashlib
 import hmac
-import os
 import secrets
 from weakref import WeakValueDictionary
 
@@ -17,7 +16,7 @@ _MOST_REMEMBERED = 4096
 
 def new_token(player_id: str) -> str:
     """With the id in front, new tokens are stored side by side and not all over their table."""
-    return f"{player_id}-{os.urandom(16).hex()}"
+    return f"{player_id}-{secrets.token_hex(16)}"
 
 
 def claimed_owner(token: str) -> str:

@@ -12,6 +12,7 @@ from net.server.session import Session
 
 
 def move(session: Session, request: Move, stored: Room | None = None) -> Awaitable[None] | None:
+    """It is one flat function because this is the server's hottest path, where each call shows."""
     hub, cell, column = session.hub, request.cell, request.column
     if (cell is None) == (column is None):
         raise Refused(Reason.BAD_REQUEST, "Give either a `cell` or a `column`.")
